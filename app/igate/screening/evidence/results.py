@@ -1,0 +1,59 @@
+"""What all the screening rows say about one SSV."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Label = Literal["confirmed", "trend-only", "none", "untested"]
+Shape = Literal["rising", "falling", "step-up", "step-down", "peak", "dip", "levels"]
+"""How the raw target (or the share of the best level) moves as the SSV rises."""
+Band = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A one-off step that an SSV and the target took together."""
+
+    row: int
+    """The first row after the step, as a position in the table, from 0."""
+    time: datetime | None
+
+
+@dataclass(frozen=True)
+class GradeEffect:
+    """The SSV's effect inside one grade."""
+
+    grade: str
+    rows: int
+    effect: float | None
+    """A correlation, allowing for time. Positive where a higher SSV goes with a higher target."""
+    p: float | None
+    shape: Shape | None = None
+    """None where this grade alone shows no clear effect."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    label: Label
+    reason: str
+    p: float | None = None
+    """Of the time-aware test, with the search over lags, shapes and grades paid for."""
+    q: float | None = None
+    strength: float = 0.0
+    """−log10 p, for ranking. It keeps growing where p itself rounds to zero."""
+    lag: int | None = None
+    """In rows. None only for an untested SSV."""
+    shape: Shape | None = None
+    group: str | None = None
+    """Shared by near-duplicate sensors: the name of their strongest member."""
+    probable_outcome: bool = False
+    change: Change | None = None
+    grades: tuple[GradeEffect, ...] = ()
+    grades_disagree: bool = False
+    good_band: Band | None = None
+    """The bands and levels are from all rows, and given for confirmed and trend-only SSVs."""
+    bad_band: Band | None = None
+    other_bad_band: Band | None = None
+    """For a sweet spot: the bad range on the other side of the good band."""
+    good_levels: tuple[str, ...] = ()
+    bad_levels: tuple[str, ...] = ()
