@@ -1,0 +1,43 @@
+"""The job table: long work that is waiting, running or finished."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from igate.store.base import Base, Created, Id, ItemId, Json
+
+QUEUED, RUNNING, DONE, FAILED, CANCELLED = "queued", "running", "done", "failed", "cancelled"
+ACTIVE = (QUEUED, RUNNING)
+
+
+class Job(Base):
+    __tablename__ = "jobs"
+
+    id: Mapped[Id]
+    item_id: Mapped[ItemId]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    kind: Mapped[str]
+    params: Mapped[Json]
+    state: Mapped[str] = mapped_column(default=QUEUED, index=True)
+    share: Mapped[float] = mapped_column(default=0.0)
+    # What is happening, or why the job failed.
+    message: Mapped[str] = mapped_column(default="")
+    # Counts the starts. Only the latest start may report or finish.
+    attempt: Mapped[int] = mapped_column(default=0)
+    # Counts the starts that ended in a worker's death.
+    crashes: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[Created]
+    # The server that runs the job renews this. If it stops, any server starts the job again.
+    leased_until: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+
+    @property
+    def active(self) -> bool:
+        return self.state in ACTIVE
+
+
+def latest(db: Session, item_id: int, *kinds: str) -> Job | None:
+    """The item's newest job of one of these kinds, or of any kind if none is given."""
+    query = select(Job).where(Job.item_id == item_id).order_by(Job.id.desc()).limit(1)
+    return db.scalar(query.where(Job.kind.in_(kinds)) if kinds else query)
