@@ -62,9 +62,9 @@ def svg(chart: Chart, width: int, height: int | None = None) -> str:
         on_right = right and isinstance(layer, Line) and layer.right
         parts += _draw(layer, replace(plot, y=right) if right and on_right else plot)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        f'font-family="Inter, DejaVu Sans, sans-serif" font-size="{_FONT}" fill="{model.TEXT}">'
-        f"{''.join(parts + legend)}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="Inter, DejaVu Sans, sans-serif" font-size="{_FONT}" '
+        f'fill="{model.TEXT}">{"".join(parts + legend)}</svg>'
     )
 
 
