@@ -1,0 +1,1 @@
+"""Sparse β-models for networks: arrays in, frozen results out."""
