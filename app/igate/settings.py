@@ -1,9 +1,8 @@
 """The server's settings. Each is an environment variable: `data_dir` is IGATE_DATA_DIR."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, FilePath, SecretStr, ValidationError, field_validator, model_validator
@@ -23,14 +22,16 @@ class Settings(BaseSettings):
 
     public_url: str | None = None
     trusted_proxies: str = "127.0.0.1,::1"
+    max_upload_mb: int = Field(default=2048, ge=1)
 
-    workers: int = Field(default_factory=lambda: min(max(os.cpu_count() or 1, 2), 4), ge=1, le=256)
+    workers: int = Field(default=4, ge=1, le=256)
     job_memory_mb: int | None = Field(default=None, ge=256)
     scheduler: str | None = None
     tls_ca_file: FilePath | None = None
     tls_cert_file: FilePath | None = None
     tls_key_file: FilePath | None = None
 
+    oidc_name: str = "single sign-on"
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: SecretStr | None = None
@@ -72,7 +73,7 @@ class Settings(BaseSettings):
     @property
     def database(self) -> str:
         """The URL of the database in use."""
-        return self.database_url or f"sqlite:///{self.data_dir / 'igate.sqlite'}"
+        return self.database_url or f"sqlite:///{quote(str(self.data_dir / 'igate.sqlite'))}"
 
 
 def variable(name: str) -> str:

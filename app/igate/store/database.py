@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from igate.errors import InputError
@@ -26,8 +26,14 @@ _write_json = partial(json.dumps, allow_nan=False, separators=(",", ":"))
 class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
-        self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
+        self.engine = _postgres_engine(self.url) if is_postgres(url) else _sqlite_engine(self.url)
+
+    def __str__(self) -> str:
+        """Where the database is, without its password."""
+        url = self.url
+        if url.get_backend_name() == "sqlite":
+            return str(url.database)
+        return f"the Postgres database {url.database} on {url.host or 'this machine'}"
 
     @contextmanager
     def session(self) -> Iterator[Session]:
@@ -40,10 +46,22 @@ class Database:
         """Bring the tables up to this version, all at once or not at all."""
         from igate.store.schema import upgrade
 
+        self.check()
         upgrade(self.engine)
+
+    def check(self) -> None:
+        """Say why the database can't be opened, if it can't."""
+        try:
+            self.engine.connect().close()
+        except DBAPIError as error:
+            raise InputError(f"Cannot open {self}: {str(error.orig).splitlines()[0]}") from None
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def is_postgres(url: str) -> bool:
+    return _parse(url).get_backend_name() == "postgresql"
 
 
 def sqlite_driver(connection: Connection) -> sqlite3.Connection | None:

@@ -28,7 +28,7 @@ class Job(Base):
     # Counts the starts that ended in a worker's death.
     crashes: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[Created]
-    # The server that runs the job renews this. If it stops, any server starts the job again.
+    # The job's supervisor renews this. If it lapses, the job is started again.
     leased_until: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
 

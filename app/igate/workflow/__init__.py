@@ -1,0 +1,1 @@
+"""What users do. Pages and the HTTP API both call these functions."""

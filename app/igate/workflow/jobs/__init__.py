@@ -1,0 +1,13 @@
+"""Long work, run outside the web process.
+
+A request adds a row to the job table (`queue`). The server's `dispatcher` hands waiting rows to an executor:
+threads of its own, or a Dask cluster (`executors`). There a `supervisor` claims the row and watches a
+`worker` process run the task (`tasks`). Every change of a row's state is in `states`.
+"""
+
+from igate.store.jobs import Job, latest
+from igate.workflow.jobs.queue import cancel, enqueue, find
+from igate.workflow.jobs.running import run_pending
+from igate.workflow.jobs.tasks import Context, Save, task
+
+__all__ = ["Context", "Job", "Save", "cancel", "enqueue", "find", "latest", "run_pending", "task"]
