@@ -1,0 +1,89 @@
+"""The whole screening: the evidence of all rows, then the best-and-worst comparison at the lags it found."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from igate.progress import Progress, part, silent
+from igate.screening.evidence import Evidence, weigh
+from igate.screening.extremes.comparing import HOLM_LEVEL, compare
+from igate.screening.extremes.count import chance_of_count
+from igate.screening.extremes.results import Band, Comparison
+from igate.screening.extremes.significance import least_wilcoxon_p
+from igate.screening.question import Question
+from igate.screening.results import LABELS, Label, Screening, Suspect
+from igate.screening.rows import Rows
+from igate.screening.study import Study
+
+_EXTREMES_ONLY = "The best and the worst rows differ in it, but the other rows give that no support."
+_NOT_WEIGHED = "The best and the worst rows differ in it, but the test on all rows could not be made."
+
+
+def run(study: Study, progress: Progress = silent) -> Screening:
+    question, rows = study.question, study.screening.compared()
+    names = [name for name in study.ssvs if name not in study.untested]
+    evidence = weigh(rows, names, question.max_lag, question.seed, part(progress, 0, 0.9))
+    lags = {name: evidence[name].lag or 0 for name in names if rows.kind(name) == "number"}
+    comparisons = compare(rows, lags, part(progress, 0.9, 1)).comparisons()
+    evidence |= {name: Evidence("untested", reason) for name, reason in study.untested.items()}
+    suspects = [_suspect(rows, name, evidence[name], comparisons.get(name)) for name in study.ssvs]
+    chance = chance_of_count(question.min_count, question.group_size) if question.test == "count" else None
+    notes = (*study.notes, *_notes(question, len(comparisons)))
+    progress(1, "Screened")
+    ranked = tuple(sorted(suspects, key=_rank))
+    return Screening(question, ranked, study.split, study.left_out, study.target, chance, notes)
+
+
+def single_runs(study: Study, suspects: Iterable[Suspect]) -> pd.DataFrame:
+    """The runs behind a screening's medians, one row for each SSV and run. Holm's p needs all the suspects."""
+    lags = {suspect.name: suspect.lag or 0 for suspect in suspects if suspect.comparison}
+    return compare(study.screening.compared(), lags).frame()
+
+
+def _suspect(rows: Rows, name: str, evidence: Evidence, comparison: Comparison | None) -> Suspect:
+    label: Label = evidence.label
+    reason = evidence.reason
+    if comparison and comparison.retained and label in ("none", "untested"):
+        label, reason = "extremes-only", _EXTREMES_ONLY if label == "none" else f"{_NOT_WEIGHED} {reason}"
+    known = (name, rows.kind(name), label, reason, evidence, comparison)
+    if comparison and comparison.good_band and comparison.bad_band:
+        good, bad = comparison.good_band, comparison.bad_band
+        doubtful = label == "confirmed" and _contradicted(rows, name, evidence, good, bad)
+        return Suspect(*known, good, bad, "end-runs", doubtful)
+    if label == "confirmed" and evidence.good_band:
+        return Suspect(*known, evidence.good_band, evidence.bad_band, "all-rows")
+    return Suspect(*known)
+
+
+def _contradicted(rows: Rows, name: str, evidence: Evidence, good: Band, bad: Band) -> bool:
+    """Whether the end runs miss the range that all rows find good, and their own good band does no better
+    than the average row or than their bad band."""
+    if evidence.good_band is None or _overlap(good, evidence.good_band):
+        return False
+    if evidence.shape in ("peak", "dip") or rows.aim is not None or rows.grades is not None:
+        poor = filter(None, [evidence.bad_band, evidence.other_bad_band])
+        return any(_overlap(good, band) for band in poor)
+    values = rows.values(name, evidence.lag or 0)
+    in_good, in_bad = (rows.score[(values >= low) & (values <= high)] for low, high in (good, bad))
+    return bool(len(in_good) and len(in_bad) and np.mean(in_good) <= max(np.mean(in_bad), rows.score.mean()))
+
+
+def _overlap(first: Band, second: Band) -> bool:
+    return first[0] <= second[1] and second[0] <= first[1]
+
+
+def _rank(suspect: Suspect) -> tuple[int, float, float, str]:
+    # Rounded, so that the last bits of a sum can't reorder two copies of one sensor.
+    strength = round(suspect.evidence.strength, 6)
+    return LABELS.index(suspect.label), -strength, -(suspect.count or 0), suspect.name
+
+
+def _notes(question: Question, tested: int) -> list[str]:
+    least = least_wilcoxon_p(question.group_size) * (1 if question.aim is None else 2)
+    if question.test != "wilcoxon" or tested * least <= HOLM_LEVEL:
+        return []
+    return [
+        f"With groups of {question.group_size} and {tested:,} SSVs, not even a complete separation passes the "
+        "exact Wilcoxon test after Holm's adjustment. Use larger groups, or the count."
+    ]
