@@ -1,0 +1,1 @@
+"""The JSON API. The `router` of each module here is served under /api/v1."""

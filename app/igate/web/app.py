@@ -1,0 +1,64 @@
+"""Putting the web application together."""
+
+import pkgutil
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.security import HTTPBearer
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES
+from starlette.types import ASGIApp
+
+from igate import __version__
+from igate.settings import Settings
+from igate.store.database import Database
+from igate.web import api, errors, pages
+from igate.web.addresses import API
+from igate.web.assets import Assets
+from igate.web.downloads import PACKED_TYPES
+from igate.web.security import RequestGuard, SecurityHeaders
+
+# A question about a wide table has a field for each column.
+_MOST_FIELDS = 50_000
+# Only describes the token to OpenAPI. Each route's rule checks it.
+_TOKEN = HTTPBearer(
+    auto_error=False, scheme_name="token", description="A personal token, from your account page."
+)
+
+
+class _Application(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        # Outermost, so that the page for a server error has the headers too.
+        return SecurityHeaders(super().build_middleware_stack())
+
+
+def create_app(settings: Settings, database: Database) -> FastAPI:
+    app = _Application(
+        title="iGATE",
+        version=__version__,
+        openapi_url=None,
+        form_limits={"max_fields": _MOST_FIELDS, "max_files": 10},
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.settings, app.state.database = settings, database
+    app.add_middleware(RequestGuard)
+    app.add_middleware(
+        GZipMiddleware,
+        compresslevel=3,
+        exclude_content_types=(*DEFAULT_EXCLUDED_CONTENT_TYPES, *PACKED_TYPES),
+    )
+    errors.install(app)
+    app.mount("/static", Assets())
+    for router in _routers(pages):
+        app.include_router(router, include_in_schema=False)
+    for router in _routers(api):
+        app.include_router(router, prefix=API, dependencies=[Depends(_TOKEN)])
+    return app
+
+
+def _routers(package: ModuleType) -> Iterator[APIRouter]:
+    for found in pkgutil.iter_modules(package.__path__):
+        if router := getattr(import_module(f"{package.__name__}.{found.name}"), "router", None):
+            yield router

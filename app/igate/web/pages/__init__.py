@@ -1,0 +1,1 @@
+"""The pages. The `router` of each module here is served."""

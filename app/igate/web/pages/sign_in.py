@@ -1,0 +1,77 @@
+"""Signing in and out, and the one-time links at which people set a password."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from igate.errors import InputError
+from igate.web import sessions
+from igate.web.dependencies import Anyone, Db
+from igate.web.rendering import page, redirect, status_of
+from igate.workflow import accounts, inbox, passwords
+
+router = APIRouter()
+Field = Annotated[str, Form()]
+
+
+@router.get("/sign-in")
+def sign_in_form(request: Request, db: Db, user: Anyone, next: str = "/") -> Response:
+    return redirect(next) if user else sign_in_page(request, db, next)
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request, db: Db, _: Anyone, email: Field = "", password: Field = "", next: Field = "/"
+) -> Response:
+    try:
+        user = passwords.check(db, email, password, sessions.client_address(request))
+    except InputError as error:
+        return sign_in_page(request, db, next, email, error)
+    return sessions.sign_in(request, redirect(next), db, user)
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, db: Db, _: Anyone) -> Response:
+    return sessions.sign_out(request, redirect("/sign-in", "You have signed out."), db)
+
+
+@router.get("/welcome/{secret}")
+def welcome_form(request: Request, db: Db, _: Anyone, secret: str) -> Response:
+    person = accounts.open_link(db, secret).user
+    name = person.name if person and person.joined_at else ""
+    return page(request, "accounts/welcome.html", person=person, name=name, email="", problem=None)
+
+
+@router.post("/welcome/{secret}")
+def welcome(
+    request: Request,
+    db: Db,
+    _: Anyone,
+    secret: str,
+    name: Field = "",
+    password: Field = "",
+    email: Field = "",
+) -> Response:
+    try:
+        user = accounts.use_link(db, secret, name, password, email)
+    except InputError as error:
+        person = accounts.open_link(db, secret).user
+        return page(
+            request, "accounts/welcome.html", 422, person=person, name=name, email=email, problem=error
+        )
+    asked = db.scalar(inbox.waiting(user).limit(1))
+    return sessions.sign_in(request, redirect(inbox.review_path(asked.item) if asked else "/"), db, user)
+
+
+def sign_in_page(
+    request: Request, db: Db, next: str, email: str = "", problem: InputError | None = None
+) -> Response:
+    return page(
+        request,
+        "accounts/sign_in.html",
+        status_of(problem) if problem else 200,
+        next=next,
+        email=email,
+        problem=problem,
+        is_set_up=accounts.has_administrator(db),
+    )

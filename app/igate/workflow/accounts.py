@@ -1,0 +1,90 @@
+"""How people get an account, and get back into it: one-time links, which need no mail server."""
+
+import re
+from datetime import timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from igate.errors import InputError
+from igate.store.base import now
+from igate.store.people import Credential, User
+from igate.workflow import credentials, passwords
+from igate.workflow.access import Conflict, NotFound
+from igate.workflow.text import checked_line
+
+INVITATION_LIFE = timedelta(days=14)
+RESET_LIFE = timedelta(days=1)
+
+_DEAD_LINK = "This link has been used, or has expired. Sign in, or ask whoever sent it for a new one."
+# Mail programs copy an address as "Name <address>".
+_ADDRESS = re.compile(r"(?:[^<>@]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?")
+
+
+def checked_email(text: str) -> str:
+    text = checked_line(text, "The email address")
+    if not (found := _ADDRESS.fullmatch(text)):
+        raise InputError(f"“{text}” is not an email address. Give one address, such as name@example.com.")
+    return found[1].lower()
+
+
+def by_email(db: Session, email: str) -> User | None:
+    return db.scalar(select(User).filter_by(email=checked_email(email)))
+
+
+def has_administrator(db: Session) -> bool:
+    return db.scalar(select(User.id).filter_by(admin=True).limit(1)) is not None
+
+
+def setup_link(db: Session) -> str | None:
+    """The link that creates the administrator, until there is one. Each start replaces the last start's."""
+    return None if has_administrator(db) else link_path(db, None)
+
+
+def link_path(db: Session, user: User | None) -> str:
+    """A one-time link at which the person sets a password. It replaces their earlier links."""
+    credentials.revoke_all(db, user, "link")
+    life = RESET_LIFE if user and user.joined_at else INVITATION_LIFE
+    return f"/welcome/{credentials.issue(db, 'link', user, life)}"
+
+
+def invite(db: Session, inviter: User, email: str, *, guest: bool = False) -> User:
+    """Add someone who has yet to sign in. Things can be shared with them at once."""
+    email = checked_email(email)
+    if by_email(db, email):
+        raise Conflict(f"{email} already has an account or an invitation.")
+    user = User(email=email, name=email, guest=guest, invited_by=inviter)
+    db.add(user)
+    db.flush()
+    return user
+
+
+def open_link(db: Session, secret: str) -> Credential:
+    """Looking doesn't use a link up: mail and chat programs fetch links to preview them."""
+    link = credentials.look_up(db, "link", secret)
+    if link is None or (link.user is None and has_administrator(db)):
+        raise NotFound(_DEAD_LINK)
+    return link
+
+
+def use_link(db: Session, secret: str, name: str, password: str, email: str = "") -> User:
+    """Set the name and password. Only the first administrator chooses an address."""
+    user = open_link(db, secret).user or User(email=checked_email(email), admin=True)
+    name, password_hash = checked_line(name, "Your name"), passwords.hashed(password)
+    if not credentials.revoke(db, secret):
+        raise NotFound(_DEAD_LINK)
+    user.name, user.joined_at = name, user.joined_at or now()
+    db.add(user)
+    db.flush()
+    passwords.replace(db, user, password_hash)
+    return user
+
+
+def rename(user: User, name: str) -> None:
+    user.name = checked_line(name, "Your name")
+
+
+def change_password(db: Session, user: User, current: str, new: str, client: str) -> None:
+    password_hash = passwords.hashed(new)
+    passwords.check(db, user.email, current, client)
+    passwords.replace(db, user, password_hash)
