@@ -85,8 +85,8 @@ def _postgres_engine(url: URL) -> Engine:
     try:
         return create_engine(
             url,
-            pool_size=20,
-            max_overflow=40,
+            pool_size=30,
+            max_overflow=20,
             pool_timeout=_LOCK_WAIT_SECONDS,
             pool_pre_ping=True,
             json_serializer=_write_json,
@@ -101,7 +101,7 @@ def _sqlite_engine(url: URL) -> Engine:
     engine = create_engine(
         url,
         connect_args={"isolation_level": "IMMEDIATE", "timeout": _LOCK_WAIT_SECONDS},
-        pool_size=20,
+        pool_size=30,
         max_overflow=-1,
         json_serializer=_write_json,
         hide_parameters=True,

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 
-import anyio
 import uvicorn
 
 from igate.errors import InputError
@@ -19,9 +18,6 @@ from igate.workflow.accounts import first_start_path
 from igate.workflow.jobs.dispatcher import dispatching
 
 _SECONDS_TO_FINISH_REQUESTS = 8
-# A request takes a thread for each of its steps. If all threads waited for a lock or a connection, the
-# request that holds it could never take its next step, so there are far more than requests at any time.
-_THREADS = 1000
 
 
 def run_server(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
@@ -42,12 +38,7 @@ def run_server(settings: Settings, host: str, port: int, announce: Callable[[str
                 server_header=False,
             )
             _welcome(settings, database, listener, announce)
-            anyio.run(_serve, uvicorn.Server(config), listener)
-
-
-async def _serve(server: uvicorn.Server, listener: socket.socket) -> None:
-    anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
-    await server.serve([listener])
+            uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

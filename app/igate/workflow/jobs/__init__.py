@@ -6,8 +6,8 @@ threads of its own, or a Dask cluster (`executors`). There a `supervisor` claims
 """
 
 from igate.store.jobs import Job, latest
-from igate.workflow.jobs.queue import cancel, enqueue, find
+from igate.workflow.jobs.queue import cancel, enqueue
 from igate.workflow.jobs.running import run_pending
 from igate.workflow.jobs.tasks import Context, Save, task
 
-__all__ = ["Context", "Job", "Save", "cancel", "enqueue", "find", "latest", "run_pending", "task"]
+__all__ = ["Context", "Job", "Save", "cancel", "enqueue", "latest", "run_pending", "task"]

@@ -15,6 +15,7 @@ from igate.store.database import is_postgres
 from igate.workflow.jobs.supervisor import Supervisor
 
 _CONNECT_SECONDS = 5
+_TLS_FILES = "IGATE_TLS_CA_FILE, IGATE_TLS_CERT_FILE and IGATE_TLS_KEY_FILE"
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,11 @@ def check_cluster(settings: Settings) -> None:
         )
     if scheme == "tcp" and not _is_loopback(host):
         raise InputError(
-            "A scheduler that is not on loopback needs TLS, because anyone who reaches it can run code on the "
-            "cluster. Use tls://HOST:PORT and set IGATE_TLS_CA_FILE, IGATE_TLS_CERT_FILE and IGATE_TLS_KEY_FILE."
+            "A scheduler that is not on loopback needs TLS, because anyone who reaches it can run code on "
+            f"the cluster. Use tls://HOST:PORT and set {_TLS_FILES}."
         )
     if scheme == "tls" and not settings.tls_ca_file:
-        raise InputError(
-            "A tls:// scheduler needs IGATE_TLS_CA_FILE, IGATE_TLS_CERT_FILE and IGATE_TLS_KEY_FILE."
-        )
+        raise InputError(f"A tls:// scheduler needs {_TLS_FILES}.")
     if scheme == "tcp" and settings.tls_ca_file:
         raise InputError("TLS files are set, so IGATE_SCHEDULER must begin with tls://.")
     if find_spec("distributed") is None:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import event
 
 from igate.store.jobs import Job
-from igate.workflow.access import Access, NotFound, Role
+from igate.workflow.access import Access, Role
 from igate.workflow.jobs import states
 from igate.workflow.jobs.tasks import Task, kind_of
 
@@ -23,20 +23,8 @@ def enqueue(access: Access, task: Task, **params: Any) -> Job:
     return job
 
 
-def find(access: Access, job_id: int) -> Job:
-    job = access.db.get(Job, job_id)
-    if job is None or job.item_id != access.item.id:
-        raise NotFound("There is no such job.")
-    return job
-
-
-def may_cancel(access: Access, job: Job) -> bool:
-    return job.user_id == access.user.id or access.role >= Role.EDITOR
-
-
 def cancel(access: Access, job: Job) -> None:
     """Stop a job so that it saves nothing. One that has finished stays as it is."""
-    if not may_cancel(access, job):
-        access.require(Role.EDITOR)
+    access.require(Role.EDITOR)
     states.cancel(access.db, job)
     access.db.refresh(job)

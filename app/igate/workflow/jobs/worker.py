@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
@@ -44,6 +44,7 @@ def main() -> None:
         except Exception as error:
             record_failure(database, attempt, error)
         answers.write("null\n")
+        _warm_up(orders)
 
 
 def _listen(orders: SimpleQueue[dict[str, Any]]) -> None:
@@ -54,13 +55,13 @@ def _listen(orders: SimpleQueue[dict[str, Any]]) -> None:
 
 
 def _warm_up(orders: SimpleQueue[dict[str, Any]]) -> None:
-    load_tasks()
-    configure_mappers()
-    for name in _SLOW_IMPORTS:
+    """Load what jobs need, until one arrives."""
+    for step in (configure_mappers, load_tasks, *(partial(import_module, name) for name in _SLOW_IMPORTS)):
+        if not orders.empty():
+            return
         # A missing system library is for the job that needs it to report.
         with suppress(OSError):
-            if orders.empty():
-                import_module(name)
+            step()
 
 
 def _give_way() -> None:
