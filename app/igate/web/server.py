@@ -14,7 +14,7 @@ from igate.errors import InputError
 from igate.settings import Settings
 from igate.store.database import Database
 from igate.web.app import create_app
-from igate.workflow.accounts import first_start_path
+from igate.workflow.accounts import setup_link
 from igate.workflow.jobs.dispatcher import dispatching
 
 _SECONDS_TO_FINISH_REQUESTS = 8
@@ -64,7 +64,7 @@ def _welcome(
     host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = settings.public_url or f"http://{host}:{port}"
     with database.session() as db:
-        first_start = first_start_path(db)
+        first_start = setup_link(db)
     announce(f"Data is kept in {database}")
     announce(f"iGATE is running at {address} (Ctrl-C stops it)")
     if first_start:

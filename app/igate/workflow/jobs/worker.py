@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
@@ -34,7 +35,9 @@ def main() -> None:
     os.dup2(2, 1)
     orders: SimpleQueue[dict[str, Any]] = SimpleQueue()
     threading.Thread(target=_listen, args=(orders,), daemon=True).start()
-    _warm_up(orders)
+    steps: list[Callable[[], object]] = [configure_mappers, load_tasks]
+    steps += [partial(import_module, name) for name in _SLOW_IMPORTS]
+    _warm_up(steps, orders)
     _give_way()
     connect = cache(Database)
     while order := orders.get():
@@ -44,7 +47,7 @@ def main() -> None:
         except Exception as error:
             record_failure(database, attempt, error)
         answers.write("null\n")
-        _warm_up(orders)
+        _warm_up(steps, orders)
 
 
 def _listen(orders: SimpleQueue[dict[str, Any]]) -> None:
@@ -54,14 +57,12 @@ def _listen(orders: SimpleQueue[dict[str, Any]]) -> None:
     os._exit(0)
 
 
-def _warm_up(orders: SimpleQueue[dict[str, Any]]) -> None:
+def _warm_up(steps: list[Callable[[], object]], orders: SimpleQueue[dict[str, Any]]) -> None:
     """Load what jobs need, until one arrives."""
-    for step in (configure_mappers, load_tasks, *(partial(import_module, name) for name in _SLOW_IMPORTS)):
-        if not orders.empty():
-            return
+    while steps and orders.empty():
         # A missing system library is for the job that needs it to report.
         with suppress(OSError):
-            step()
+            steps.pop(0)()
 
 
 def _give_way() -> None:
