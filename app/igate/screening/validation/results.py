@@ -1,0 +1,131 @@
+"""What a look at unseen rows finds."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from igate.screening.window.results import Limit
+
+Verdict = Literal["held", "did not hold", "too few rows"]
+
+
+@dataclass(frozen=True)
+class Bands:
+    """Where one SSV is said to be good and bad. A sweet spot has a bad band on each side."""
+
+    name: str
+    good: tuple[Limit, ...]
+    bad: tuple[Limit, ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    """The rows inside a band or a window against all rows. Better is positive, so a bad band holds below 0.
+
+    `low` and `high` bound the gain at 95%. `mean` is of the target, the best level's share, or the distance
+    from the aim. `shares` is the frequency polygon of the rows inside, over the Validation's `bins`.
+    """
+
+    rows: int
+    coverage: float
+    mean: float | None
+    gain: float | None
+    low: float | None
+    high: float | None
+    verdict: Verdict
+    shares: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class BandCheck:
+    bands: Bands
+    good: Check | None
+    bad: Check | None
+
+
+@dataclass(frozen=True)
+class Shift:
+    """How one SSV differs from the screening rows.
+
+    `before` and `after` are medians, or for levels the shares of `level`, the one that changed most.
+    `size` is the mean's move in the screening rows' standard deviations, and `beyond` the share of values
+    outside their usual range (or at levels they never had).
+    """
+
+    name: str
+    kind: Literal["steady", "moved", "spread", "stuck", "missing", "mix"]
+    before: float | None
+    after: float | None
+    size: float | None
+    beyond: float | None
+    missing: float
+    level: str | None = None
+
+    @property
+    def shifted(self) -> bool:
+        return self.kind != "steady"
+
+
+@dataclass(frozen=True)
+class GradeShare:
+    grade: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Period:
+    """A stretch of rows, and how often it was inside the window. Rows count from 1."""
+
+    first_row: int
+    rows: int
+    start: datetime | None
+    coverage: float
+    mean: float
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Bands and a window on rows that had no part in choosing them: held out, or from another file.
+
+    `bins` are the polygons' midpoints (none for a categorical target), and `shares` is that of all rows.
+    `shifts` has every SSV that shifted, largest first, then the steady ones among those checked.
+    """
+
+    rows: int
+    mean: float
+    mean_before: float
+    bins: tuple[float, ...]
+    shares: tuple[float, ...]
+    bands: tuple[BandCheck, ...]
+    all_good: Check | None
+    all_bad: Check | None
+    limits: tuple[Limit, ...]
+    window: Check | None
+    limit_checks: tuple[Check, ...]
+    periods: tuple[Period, ...]
+    shifts: tuple[Shift, ...]
+    grades: tuple[GradeShare, ...]
+    grades_shifted: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A plant trial with an 80% chance of confirming `gain`: blocks inside the window and as usual, in pairs."""
+
+    gain: float
+    pairs: int
+    block_rows: int
+    days: float | None
+
+    @property
+    def rows(self) -> int:
+        return 2 * self.pairs * self.block_rows
+
+
+@dataclass(frozen=True)
+class Worth:
+    """What one unit of gain earns on one row. For a categorical target: one more row at the best level."""
+
+    per_unit: float
+    currency: str = ""

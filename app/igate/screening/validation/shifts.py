@@ -1,0 +1,93 @@
+"""Whether two sets of rows come from comparable operation: which sensors, and which mix of grades, shifted."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from igate.screening.rows import Rows
+from igate.screening.validation.results import GradeShare, Shift
+
+_COMPARED_ROWS = 4_000
+_MOVE = 0.5
+"""In standard deviations."""
+_SHARE = 0.2
+
+
+def find_shifts(
+    rows: Rows, earlier: Rows, checked: Iterable[str], others: Iterable[str]
+) -> tuple[Shift, ...]:
+    """All the `checked` SSVs, and those of the `others` that shifted. The largest shift comes first."""
+    checked = dict.fromkeys(checked)
+    shifts = (
+        _shift(name, _thinned(earlier.values(name)), _thinned(rows.values(name)))
+        for name in {**checked, **dict.fromkeys(others)}
+    )
+    listed = [shift for shift in shifts if shift.shifted or shift.name in checked]
+    return tuple(sorted(listed, key=lambda shift: (not shift.shifted, -abs(shift.size or 0), shift.name)))
+
+
+def grade_mix(rows: Rows, earlier: Rows) -> tuple[tuple[GradeShare, ...], bool]:
+    """Each grade's share before and after, and whether the mix shifted."""
+    if rows.grades is None or earlier.grades is None:
+        return (), False
+    shares = _level_shares(earlier.grades, rows.grades)
+    mix = tuple(GradeShare(str(grade), float(old), float(new)) for grade, old, new in shares.itertuples())
+    return mix, _mix_shifted(shares, len(rows))
+
+
+def _thinned(values: np.ndarray | pd.Categorical) -> np.ndarray | pd.Categorical:
+    """An evenly spread sample. Its step is no whole number, so that it can't lock on to a daily cycle."""
+    if len(values) <= _COMPARED_ROWS:
+        return values
+    return values[(np.arange(_COMPARED_ROWS) * 0.6180339887 % 1 * len(values)).astype(int)]
+
+
+def _shift(name: str, before: np.ndarray | pd.Categorical, after: np.ndarray | pd.Categorical) -> Shift:
+    was_missing, missing = float(pd.isna(before).mean()), float(pd.isna(after).mean())
+    old, new = before[~pd.isna(before)], after[~pd.isna(after)]
+    lost = missing - was_missing > _SHARE
+    if not len(old) or not len(new):
+        return Shift(name, "missing" if lost else "steady", None, None, None, None, missing)
+    if isinstance(old, pd.Categorical):
+        shares = _level_shares(old, new)
+        level = (shares["after"] - shares["before"]).abs().idxmax()
+        unseen = float(shares["after"][shares["before"] == 0].sum())
+        kind = "missing" if lost else "mix" if _mix_shifted(shares, len(new)) else "steady"
+        return Shift(name, kind, *shares.loc[level].tolist(), None, unseen, missing, str(level))
+    return _numeric_shift(name, np.sort(old), np.sort(new), missing, lost)
+
+
+def _numeric_shift(name: str, old: np.ndarray, new: np.ndarray, missing: float, lost: bool) -> Shift:
+    lowest, highest = old[len(old) // 100], old[-1 - len(old) // 100]
+    beyond = float(np.mean((new < lowest) | (new > highest)))
+    # Spikes are cut off, so that one bad reading neither hides a move nor makes one.
+    usual, now = old.clip(lowest, highest), new.clip(new[len(new) // 20], new[-1 - len(new) // 20])
+    spread = usual.std()
+    centre = old.clip(old[len(old) // 20], old[-1 - len(old) // 20]).mean()
+    size = float((now.mean() - centre) / spread) if lowest < highest else None
+    chance = 3.5 / np.sqrt(len(new))
+    kinds = {
+        "missing": lost,
+        "stuck": new[0] == new[-1] and len(new) >= 10 and np.mean(old == new[0]) < 0.5,
+        "moved": abs(size) > max(_MOVE, chance) if size is not None else beyond > 0.5,
+        "spread": beyond > max(_SHARE, chance / 2),
+        "steady": True,
+    }
+    kind = next(kind for kind, found in kinds.items() if found)
+    return Shift(name, kind, float(np.median(old)), float(np.median(new)), size, beyond, missing)
+
+
+def _level_shares(before: pd.Categorical, after: pd.Categorical) -> pd.DataFrame:
+    counts = {
+        key: pd.Series(values).value_counts().rename(index=str).pipe(lambda found: found[found > 0])
+        for key, values in (("before", before), ("after", after))
+    }
+    shares = {key: {level: n / found.sum() for level, n in found.items()} for key, found in counts.items()}
+    return pd.DataFrame(shares, dtype=float).fillna(0).sort_index()
+
+
+def _mix_shifted(shares: pd.DataFrame, rows: int) -> bool:
+    """Whether more than a fifth of the rows would have to change level, beyond what chance explains."""
+    chance = float(np.sqrt(shares["before"] * (1 - shares["before"]) / rows).sum())
+    return float((shares["after"] - shares["before"]).abs().sum()) / 2 > max(_SHARE, chance)
