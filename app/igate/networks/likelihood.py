@@ -1,0 +1,132 @@
+"""The loss L = Σ log(1 + e^η) − Aη with its first and second derivatives.
+
+Most nodes are *resting*: their parameter is zero and will stay so for now. Pairs of two resting nodes are
+most of the pairs, yet depend on θ alone. They are summed once, as the *background*, and then follow small
+changes of θ by Taylor's formula. Only the pairs of *awake* nodes are summed at every step.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from igate.networks.classes import Classes
+from igate.networks.design import Design
+from igate.networks.grid import Grid
+from igate.networks.network import Flags, Floats, Ints
+from igate.networks.sweep import HIGHEST_LOG_ODDS, Points, Sums, Sweeper
+
+# With no more points than this, summing the background afresh costs next to nothing.
+_FEW_POINTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    theta: Floats
+    awake: Flags
+    sums: Sums
+    """Over the pairs of resting nodes at `theta`, with margins for every place."""
+
+    def at(self, theta: Floats) -> Sums:
+        change = theta - self.theta
+        totals, margins = self.sums.totals.copy(), self.sums.margins.copy()
+        rise = totals[1:] @ change
+        softplus = self.sums.softplus + change @ (totals[0] + rise / 2)
+        totals[0] += rise
+        margins[0] += change @ margins[1:]
+        return Sums(softplus, totals, margins)
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """L around one point. The arrays by class are for one node of the class."""
+
+    beta: Floats
+    theta: Floats
+    loss: float
+    pull: Floats
+    """Degree less expected degree, which is −∂L/∂βi."""
+    cross: Floats
+    """∂²L/∂θ∂βi, a row for each of θ. The first row is also ∂²L/∂βi² through the node's own end."""
+    gradient: Floats
+    information: Floats
+    """∂L/∂θ and ∂²L/∂θ²."""
+    self_variance: Floats
+    """p(1 − p) of a node with itself, which sweeps count and the model does not."""
+    awake: Ints
+    grid: Grid
+    background: Background
+    drift: float
+    """How far in log-odds the background was carried by Taylor's formula."""
+
+
+class Likelihood:
+    def __init__(self, design: Design, classes: Classes, sweeper: Sweeper) -> None:
+        self.design, self.classes, self.sweeper = design, classes, sweeper
+        self._places = classes.sides * design.profiles
+
+    def expand(
+        self, beta: Floats, theta: Floats, awake: Flags, earlier: Background | None = None, drift: float = 0.0
+    ) -> Expansion:
+        """β is zero outside `awake`. An `earlier` background, with no more awake, is used if within `drift`."""
+        classes, entries = self.classes, np.flatnonzero(awake)
+        resting = self._at_zero(~awake)
+        if earlier and len(resting) > _FEW_POINTS and self.design.reach(theta - earlier.theta) <= drift:
+            background = self._without(earlier, awake, resting)
+        else:
+            background = Background(theta, awake, self._by_place(self.sweeper.sums(theta, resting), resting))
+        quiet = background.at(theta)
+        grid = Grid.over(Points(classes.place[entries], beta[entries], classes.size[entries]))
+        lively = self.sweeper.sums(theta, grid.points, resting)
+
+        quiet.margins[:, resting.place] += lively.margins[:, len(grid.points) :]
+        margins = quiet.margins.take(classes.place, axis=1)
+        margins[:, entries] = grid.spread(lively.margins[:, : len(grid.points)].T).T
+        selves = self._self_pairs(beta, theta)
+        sums = Sums(quiet.softplus + lively.softplus, quiet.totals + lively.totals, margins) - selves
+        return Expansion(
+            beta=beta,
+            theta=theta,
+            loss=sums.softplus - theta @ self.design.observed - beta @ (classes.size * classes.degree),
+            pull=classes.degree - sums.margins[0],
+            cross=sums.margins[1:],
+            gradient=sums.totals[0] - self.design.observed,
+            information=sums.totals[1:],
+            self_variance=selves.margins[1],
+            awake=entries,
+            grid=grid,
+            background=background,
+            drift=self.design.reach(theta - background.theta),
+        )
+
+    def _at_zero(self, chosen: Flags) -> Points:
+        """The chosen classes with β = 0, where all those of one place are alike."""
+        weights = np.bincount(self.classes.place, self.classes.size * chosen, self._places)
+        places = np.flatnonzero(weights)
+        if len(places) > 0.8 * self._places:
+            # Carrying a few empty places costs less than picking the others out of a pair matrix.
+            places = np.arange(self._places)
+        return Points(places, np.zeros(len(places)), weights[places])
+
+    def _without(self, background: Background, awake: Flags, resting: Points) -> Background:
+        """Take out the pairs of the nodes that have woken since."""
+        woken = awake & ~background.awake
+        if not woken.any():
+            return background
+        leaving = self._at_zero(woken)
+        gone = self.sweeper.sums(background.theta, leaving, resting)
+        return Background(background.theta, awake, background.sums - self._by_place(gone, resting))
+
+    def _by_place(self, sums: Sums, resting: Points) -> Sums:
+        """Keep the margins of `resting`, which come last, in a column for every place."""
+        margins = np.zeros((len(sums.margins), self._places))
+        margins[:, resting.place] = sums.margins[:, sums.margins.shape[1] - len(resting) :]
+        return Sums(sums.softplus, sums.totals, margins)
+
+    def _self_pairs(self, beta: Floats, theta: Floats) -> Sums:
+        row = self.design.to_itself
+        log_odds = np.minimum(beta + beta[self.classes.twin] + theta @ row, HIGHEST_LOG_ODDS)
+        odds = np.exp(log_odds)
+        chance = odds / (1 + odds)
+        margins = np.vstack([chance, np.outer(row, chance / (1 + odds))])
+        halves = self.classes.size / 2
+        return Sums(halves @ np.log(1 + odds), np.outer(margins @ halves, row), margins)

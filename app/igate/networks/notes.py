@@ -1,0 +1,61 @@
+"""What a reader of a fit needs to be told about it."""
+
+from collections.abc import Iterator
+
+from igate.names import quoted
+from igate.networks.path import PENALTIES
+from igate.networks.results import Fit
+
+_VERBS = {"hub": "linked to", "sender": "sending to", "receiver": "receiving from"}
+
+
+def notes_on(fit: Fit, largest_useful_penalty: float) -> tuple[str, ...]:
+    return (*_on_penalty(fit, largest_useful_penalty), *(_on_divergence(fit) if fit.terms else ()))
+
+
+def _on_penalty(fit: Fit, largest_useful: float) -> Iterator[str]:
+    if fit.rule in ("theory", "fixed") and not fit.active and largest_useful:
+        yield (
+            f"No node can be selected at this penalty: the first would enter below {largest_useful:.3g}. "
+            "That doesn't show that the network has no hubs. The penalty “bic” looks for them more closely."
+        )
+    elif fit.rule == "theory":
+        yield (
+            "The theory penalty is cautious. In a small or very sparse network it misses some hubs, "
+            "and the effects then take up part of their links. Compare with the penalty “bic”."
+        )
+    if len(fit.path) == PENALTIES and fit.penalty == fit.path[-1].penalty:
+        yield "BIC was still falling at the smallest penalty tried, so a smaller one may fit better still."
+
+
+def _on_divergence(fit: Fit) -> Iterator[str]:
+    lost = [term.name for term in fit.terms if term.estimate is None]
+    others = []
+    for effects in fit.effects:
+        diverging = [
+            (label, degree)
+            for label, degree, value in zip(effects.labels, effects.degrees, effects.refitted, strict=True)
+            if value is None
+        ]
+        others += [label for label, degree in diverging if degree < fit.nodes - 1]
+        if universal := [label for label, degree in diverging if degree == fit.nodes - 1]:
+            yield (
+                f"The refit diverges for {quoted(universal)}, {_VERBS[effects.role]} every other node. Such links "
+                "are taken as certain, and the effects are estimated from the other pairs."
+            )
+    if others:
+        yield (
+            f"The refit diverges for {quoted(dict.fromkeys(others))}: with no penalty, the model predicts some of "
+            "their pairs perfectly. Their penalised values stand."
+        )
+    if covariates := [name for name in lost if name != "mu"]:
+        yield (
+            f"There is no refitted estimate or interval for {quoted(lost)}. Once the hubs have parameters of their "
+            f"own, {quoted(covariates)} either separates the remaining links from the unlinked pairs or can't be "
+            "told from the hubs. Only the penalised estimate is given, and it is biased."
+        )
+    elif lost:
+        yield (
+            "There is no refitted estimate or interval for “mu”: the refit diverges, because the nodes that are "
+            "not hubs have no links among themselves. Only the penalised estimate is given, and it is biased."
+        )
