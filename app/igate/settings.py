@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     max_upload_mb: int = Field(default=2048, ge=1)
 
     workers: int = Field(default=4, ge=1, le=256)
-    job_memory_mb: int | None = Field(default=None, ge=256)
+    job_memory_mb: int | None = Field(default=None, ge=512)
     scheduler: str | None = None
     tls_ca_file: FilePath | None = None
     tls_cert_file: FilePath | None = None

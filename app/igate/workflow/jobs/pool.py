@@ -16,9 +16,6 @@ import psutil
 
 from igate.workflow.jobs.states import Attempt
 
-# Memory that a large job freed is often not returned to the system until its process ends.
-_IDLE_MEMORY = 1024**3
-
 
 class Worker:
     def __init__(self) -> None:
@@ -81,7 +78,9 @@ class Worker:
 class Pool:
     """Grows with the number of jobs that run at once, and keeps a worker ready for the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, idle_memory: float) -> None:
+        # What a large job freed is often not returned to the system, so a worker above this is replaced.
+        self._idle_memory = idle_memory
         self._lock = threading.Lock()
         self._ready = [Worker()]
         self._lent: set[Worker] = set()
@@ -98,7 +97,7 @@ class Pool:
         finally:
             with self._lock:
                 self._lent.remove(worker)
-                if self.closed or worker.dead or not worker.idle.is_set() or worker.memory() > _IDLE_MEMORY:
+                if self.closed or not worker.idle.is_set() or worker.memory() > self._idle_memory:
                     worker.discard()
                 else:
                     self._ready.append(worker)

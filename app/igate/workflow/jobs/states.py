@@ -20,7 +20,7 @@ LEASE = timedelta(seconds=10)
 # Without a limit, a job that brings down its worker would do so for ever.
 MAX_CRASHES = 5
 _CRASHED = (
-    f"This job was cut off {MAX_CRASHES} times, most likely because the machine ran out of memory. "
+    f"This job was cut off {MAX_CRASHES} times. The machine may have run out of memory or disk space. "
     "Try again with fewer rows or columns, or ask your administrator."
 )
 

@@ -15,6 +15,7 @@ from igate.workflow.jobs.states import Attempt
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_BETWEEN_REPORTS = 0.3
 _DEFAULT_MEMORY_SHARE = 0.75
+_IDLE_MEMORY = 1024**3
 
 
 class Supervisor:
@@ -22,7 +23,7 @@ class Supervisor:
         self._url = database_url
         self._database = Database(database_url)
         self._memory = memory_mb * 1024**2 if memory_mb else _DEFAULT_MEMORY_SHARE * _machine_memory()
-        self._pool = Pool()
+        self._pool = Pool(idle_memory=min(_IDLE_MEMORY, self._memory / 2))
 
     def run(self, job_id: int) -> None:
         """Run the job, unless it has been taken or cancelled. Any number of threads may call this."""

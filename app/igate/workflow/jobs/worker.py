@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TextIO
 
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import configure_mappers
 
 from igate.progress import Progress
@@ -21,6 +22,8 @@ from igate.store.database import Database
 from igate.workflow.jobs.running import record_failure, run
 from igate.workflow.jobs.states import Attempt
 from igate.workflow.jobs.tasks import load_tasks
+
+_log = logging.getLogger(__name__)
 
 _NICENESS = 5
 _SECONDS_BETWEEN_REPORTS = 0.05
@@ -44,6 +47,9 @@ def main() -> None:
         database, attempt = connect(order["database"]), Attempt(**order["attempt"])
         try:
             run(database, attempt, _reporter(answers))
+        except OperationalError as error:
+            # The database restarted or was full. The job is left running, so it will be started again.
+            _log.warning("Job %d was cut off by the database: %s", attempt.job_id, error.orig)
         except Exception as error:
             record_failure(database, attempt, error)
         answers.write("null\n")
