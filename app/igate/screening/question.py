@@ -1,8 +1,9 @@
 """What the user asks of a table, and the settings of the method."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time
 from numbers import Integral
 from typing import Literal
 
@@ -98,12 +99,30 @@ def read_good(good: str | float | None) -> Literal["high", "low"] | float | None
     return aim
 
 
+def read_moment(text: str, end: bool = False) -> Moment | None:
+    """One end of a period as typed: a number, an ISO date, or nothing. As an `end`, a day includes all of it."""
+    text = text.strip()
+    if not text:
+        return None
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return number
+    with suppress(ValueError):
+        return datetime.combine(date.fromisoformat(text), time.max if end else time.min)
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(
+            f"“{text}” is neither a date, written as 2024-03-31 or 2024-03-31 14:00, nor a row number."
+        ) from None
+
+
 def check_settings(question: Question) -> None:
     """Refuse what makes no sense on any table."""
     _check_goal(question)
     if not 0 <= question.holdout <= MAX_HOLDOUT:
         raise InputError(
-            f"The holdout must be a share from 0 to {MAX_HOLDOUT}, such as 0.2 for 20%, not {question.holdout:g}."
+            f"The holdout must be a share from 0 to {MAX_HOLDOUT} (0.2 is 20%), not {question.holdout:g}."
         )
     if question.test not in ("count", "wilcoxon", "t"):
         raise InputError(f"The test must be “count”, “wilcoxon” or “t”, not “{question.test}”.")

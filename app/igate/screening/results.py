@@ -129,6 +129,8 @@ class Screening:
     chance: float | None
     """How often one comparison reaches the count that retains by chance. None if another test retains."""
     notes: tuple[str, ...]
+    grade_like: tuple[str, ...] = ()
+    """Columns that look like grades or operating modes, if the question names none."""
 
     @property
     def flagged(self) -> tuple[Suspect, ...]:

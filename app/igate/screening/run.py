@@ -36,7 +36,7 @@ def run(study: Study, progress: Progress = silent) -> Screening:
 
 
 def single_runs(study: Study, suspects: Iterable[Suspect]) -> pd.DataFrame:
-    """The runs behind a screening's medians, one row for each SSV and run. Holm's p needs all the suspects."""
+    """The runs behind a screening's medians, a row for each SSV and run. Give all SSVs: Holm's p counts them."""
     lags = {suspect.name: suspect.lag or 0 for suspect in suspects if suspect.comparison}
     return compare(study.screening.compared(), lags).frame()
 
@@ -84,6 +84,6 @@ def _notes(question: Question, tested: int) -> list[str]:
     if question.test != "wilcoxon" or tested * least <= HOLM_LEVEL:
         return []
     return [
-        f"With groups of {question.group_size} and {tested:,} SSVs, not even a complete separation passes the "
-        "exact Wilcoxon test after Holm's adjustment. Use larger groups, or the count."
+        f"With groups of {question.group_size} and {tested:,} SSVs, not even a complete separation passes "
+        "the exact Wilcoxon test after Holm's adjustment. Use larger groups, or the count."
     ]

@@ -10,6 +10,7 @@ from igate.errors import InputError
 from igate.names import quoted
 from igate.screening.candidates import why_untested
 from igate.screening.columns import Columns, match_level
+from igate.screening.overlap import recurring, telling_columns
 from igate.screening.question import Question
 from igate.screening.resolve import check_parts, resolve
 from igate.screening.rows import Rows
@@ -58,6 +59,15 @@ class Study:
                 "The second table has no rows that have a target and pass the analysis's filters."
             )
         return rows
+
+    def unseen_rows_of(self, frame: pd.DataFrame) -> Rows:
+        """As `rows_of`, but without the rows that this study screened."""
+        rows, first = self.rows_of(frame), self.screening.columns.frame
+        screened = first[telling_columns(first.columns, frame.columns, self.question.time)]
+        seen = recurring(screened.iloc[self.screening.positions], frame, self.question.time)
+        if seen[rows.positions].all():
+            raise InputError("Every row of the second table was screened, so it can't validate the result.")
+        return rows.take(~seen[rows.positions])
 
 
 def prepare(frame: pd.DataFrame, question: Question) -> Study:

@@ -12,6 +12,7 @@ from igate.screening.extremes.count import end_bands, end_counts
 from igate.screening.extremes.picking import Picker, picker_for
 from igate.screening.extremes.results import Comparison
 from igate.screening.extremes.significance import holm, welch_p, wilcoxon_p
+from igate.screening.grades import Shifts, level_grades
 from igate.screening.question import Question
 from igate.screening.rows import Rows
 from igate.screening.target import outliers
@@ -20,9 +21,6 @@ HOLM_LEVEL = 0.05
 
 # SSVs are compared in batches of about this many values, which stay in the processor's cache.
 _BATCH = 2**16
-_MEDIAN_SAMPLE = 2000
-
-Shifts = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +111,7 @@ def _pick(
     for index, name in enumerate(names):
         if index % 200 == 0:
             progress(index / len(names), "Comparing the best rows with the worst")
-        values, shift = _level_grades(rows, rows.values(name, lags[name]))
+        values, shift = level_grades(rows, rows.values(name, lags[name]))
         if rows.question.drop_ssv_outliers:
             values = np.where(outliers(values), np.nan, values)
         picker.pick(values, picked[index])
@@ -121,28 +119,6 @@ def _pick(
     filled = ~np.isnan(picked[:, :, 0, 0])
     usable = np.flatnonzero(filled[:, 0] & filled[:, 1:].any(axis=1))
     return [names[i] for i in usable], [shifts[i] for i in usable], picked[usable]
-
-
-def _level_grades(rows: Rows, values: np.ndarray) -> tuple[np.ndarray, Shifts]:
-    """Move each grade's values so that its median is that of the most common grade."""
-    if rows.grades is None:
-        return values, ()
-    medians = np.array([_median(values, members) for members in rows.grade_members])
-    sizes = np.array([len(members) for members in rows.grade_members])
-    order = [grade for grade in np.argsort(-sizes, kind="stable") if not np.isnan(medians[grade])]
-    if not order:
-        return values, ()
-    shifts = medians - medians[order[0]]
-    names = rows.grades.categories
-    return values - shifts[rows.grades.codes], tuple((str(names[g]), float(shifts[g])) for g in order)
-
-
-def _median(values: np.ndarray, members: np.ndarray) -> float:
-    """The lower median, which is a recorded value; of an even sample, in a large grade."""
-    known = values[members]
-    known = known[~np.isnan(known)]
-    sample = np.sort(known[:: len(known) // _MEDIAN_SAMPLE + 1])
-    return sample[(len(sample) - 1) // 2] if len(sample) else np.nan
 
 
 def _test(picked: np.ndarray, question: Question) -> dict[str, np.ndarray]:
@@ -162,7 +138,7 @@ def _test_side(bob: np.ndarray, wow: np.ndarray, question: Question) -> dict[str
 def _stronger_side(
     sides: Sequence[dict[str, np.ndarray]], made: Sequence[np.ndarray], question: Question
 ) -> dict[str, np.ndarray]:
-    """The side that does better by the chosen test. Where both were tried, the p-values pay for the choice."""
+    """The side that does better by the chosen test. If both were tried, the p-values pay for that."""
     high, low = sides
     p = "welch_p" if question.test == "t" else "wilcoxon_p"
     lower = low[p] < high[p]

@@ -15,7 +15,7 @@ class Picker(Protocol):
     runs: int
 
     def pick(self, values: np.ndarray, out: np.ndarray) -> None:
-        """Fill `out`, of shape (1 + sides, group size, runs), with BOB and each WOW that has enough values."""
+        """Fill `out`, of shape (1 + sides, group size, runs), with BOB and each WOW that can be picked."""
 
 
 def picker_for(rows: Rows) -> Picker:

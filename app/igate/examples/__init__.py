@@ -1,0 +1,1 @@
+"""Simulated data with known answers, to try the product on."""

@@ -1,0 +1,151 @@
+"""What a suspect's charts show, from the screening rows: a few kilobytes, however many rows there are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from igate.screening.course import Series, Stretches, plotted
+from igate.screening.grades import level_grades
+from igate.screening.question import Moment, Question
+from igate.screening.results import Suspect
+from igate.screening.rows import Rows
+from igate.screening.study import Study
+
+_POINTS = 300
+_TIME_POINTS = 100
+_RANGES = 10
+_LEVELS = 20
+_POLYGON_BINS = 16
+_POLYGONS = 6
+_BLOCKS = 20
+
+
+@dataclass(frozen=True)
+class Mean:
+    """The mean target in one range of the SSV, or at one of its levels, with a 95% interval."""
+
+    at: float | str
+    rows: int
+    mean: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Polygon:
+    """How one category of the target is spread over the SSV's range."""
+
+    level: str
+    shares: Series
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The SSV is taken at its lag. With grades, all but the time plot is at the most common grade's level."""
+
+    question: Question
+    rows: int
+    means: tuple[Mean, ...] = ()
+    x: Series = ()
+    """A sample of the rows for a numeric target, and the polygons' positions for a categorical one."""
+    y: Series = ()
+    line: tuple[float, float] | None = None
+    """The intercept and slope of the least-squares line through all the rows."""
+    polygons: tuple[Polygon, ...] = ()
+    times: tuple[Moment | None, ...] = ()
+    ssv_course: Series = ()
+    target_course: Series = ()
+
+
+def profile(study: Study, suspect: Suspect) -> Profile:
+    question, rows = study.question, study.screening.compared()
+    if suspect.kind == "time" or suspect.name not in study.ssvs:
+        return Profile(question, 0)
+    recorded = rows.values(suspect.name, suspect.lag or 0)
+    known = ~pd.isna(recorded)
+    if not known.any():
+        return Profile(question, 0)
+    target = _levelled_target(rows)[known]
+    if suspect.kind != "number":
+        return Profile(question, len(target), _level_means(recorded[known], target))
+    values = level_grades(rows, recorded)[0][known]
+    spread = (
+        _polygons(values, rows.levels[known], question) if question.categorical else _scatter(values, target)
+    )
+    return Profile(question, len(target), _range_means(values, target), **spread, **_courses(rows, recorded))
+
+
+def _levelled_target(rows: Rows) -> np.ndarray:
+    target = rows.target.astype(np.float64)
+    if rows.grades is not None:
+        means = np.array([target[members].mean() for members in rows.grade_members])
+        usual = np.argmax([len(members) for members in rows.grade_members])
+        target += means[usual] - means[rows.grades.codes]
+    return target
+
+
+def _scatter(values: np.ndarray, target: np.ndarray) -> dict:
+    # Drawn at random, since every n-th row could fall in step with a cycle.
+    shown = np.random.default_rng(0).choice(len(values), min(len(values), _POINTS), replace=False)
+    centred = values - values.mean()
+    slope = float(centred @ target / (centred @ centred)) if np.ptp(values) > 0 else None
+    line = None if slope is None else (float(target.mean() - slope * values.mean()), slope)
+    return {"x": plotted(values[shown]), "y": plotted(target[shown]), "line": line}
+
+
+def _polygons(values: np.ndarray, levels: pd.Categorical, question: Question) -> dict:
+    """The outer bins take in the far values, which would otherwise squeeze the rest into one bin."""
+    low, high = np.quantile(values, [0.01, 0.99])
+    edges = np.histogram_bin_edges(values, _POLYGON_BINS, (low, high) if low < high else None)
+    counts = levels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    names = sorted(counts.index[counts > 0], key=lambda level: level != question.best)[:_POLYGONS]
+    inside = np.clip(values, edges[0], edges[-1])
+    polygons = tuple(
+        Polygon(name, plotted(np.histogram(inside[levels == name], edges)[0] / counts[name]))
+        for name in names
+    )
+    return {"x": plotted((edges[:-1] + edges[1:]) / 2), "polygons": polygons}
+
+
+def _courses(rows: Rows, values: np.ndarray) -> dict:
+    if not rows.ordered:
+        return {}
+    stretches = Stretches(rows, _TIME_POINTS)
+    means = {"ssv_course": stretches.mean(values), "target_course": stretches.mean(rows.target)}
+    return {"times": stretches.times, **means}
+
+
+def _range_means(values: np.ndarray, target: np.ndarray) -> tuple[Mean, ...]:
+    """Ranges with equally many rows. A value that fills a range by itself gets one of its own."""
+    count = min(_RANGES, max(2, len(values) // 15))
+    cuts = np.quantile(values, np.linspace(0, 1, count + 1), method="inverted_cdf")
+    common = cuts[1:][np.diff(cuts) == 0]
+    edges = np.unique(np.concatenate([cuts[1:-1], common, np.nextafter(common, np.inf)]))
+    bins = np.searchsorted(edges, values, side="right")
+    used = np.flatnonzero(np.bincount(bins))
+    return tuple(_mean(float(np.median(values[bins == code])), target, bins == code) for code in used)
+
+
+def _level_means(values: pd.Categorical, target: np.ndarray) -> tuple[Mean, ...]:
+    counts = np.bincount(values.codes)
+    commonest = np.argsort(-counts, kind="stable")[: min(_LEVELS, np.count_nonzero(counts))]
+    means = (_mean(str(values.categories[code]), target, values.codes == code) for code in commonest)
+    return tuple(sorted(means, key=lambda mean: str(mean.at)))
+
+
+def _mean(at: float | str, target: np.ndarray, chosen: np.ndarray) -> Mean:
+    """Neighbours in time are alike, so the interval is the wider of the plain one and one over blocks of rows."""
+    members = np.flatnonzero(chosen)
+    count, mean = len(members), float(target[members].mean())
+    blocks = members * _BLOCKS // len(target)
+    used = len(np.unique(blocks))
+    if used < 3:
+        return Mean(at, count, mean, None, None)
+    misses = target[members] - mean
+    by_block = (np.bincount(blocks, misses) ** 2).sum() * used / (used - 1)
+    # Rows that all passed are still uncertain: one more row with the usual spread is counted in.
+    by_row = (misses @ misses + target.var()) * count / (count - 1)
+    margin = float(special.stdtrit(used - 1, 0.975) * np.sqrt(max(by_block, by_row)) / count)
+    return Mean(at, count, mean, mean - margin, mean + margin)

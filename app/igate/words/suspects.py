@@ -1,0 +1,165 @@
+"""A suspect in plain words."""
+
+from collections.abc import Mapping
+
+from igate.names import quoted
+from igate.screening.extremes.results import Comparison
+from igate.screening.question import Question
+from igate.screening.results import Label, Screening, Suspect
+from igate.words.numbers import UNKNOWN, counted, figure, p_value, percent, quantity, span
+from igate.words.times import when
+
+Units = Mapping[str, str]
+
+LABEL_NAMES: dict[Label, str] = {
+    "confirmed": "Confirmed",
+    "trend-only": "Trend only",
+    "extremes-only": "Extremes only",
+    "none": "No sign",
+    "untested": "Not tested",
+}
+LABEL_MEANINGS: dict[Label, str] = {
+    "confirmed": "Goes with the target across all screening rows, even after allowing for drift. About 1 in 20 "
+    "of these may be chance. It shows a link, not a cause: an expert decides.",
+    "trend-only": "Goes with the target, but only in the way that any two things do which drift over the same "
+    "weeks. The data can't tell whether it matters.",
+    "extremes-only": "Differs between the few best and worst rows, with no support in the others. Most of "
+    "these are chance.",
+    "none": "No sign of a link with the target.",
+    "untested": "Could not be tested: it is constant, has too few values, or is an identifier.",
+}
+_GRADES_NAMED = 6
+
+
+def headline(screening: Screening) -> str:
+    confirmed, total = len(screening.labelled("confirmed")), len(screening.ssvs)
+    return (
+        f"{f'{confirmed:,}' if confirmed else 'None'} of {counted(total, 'variable')} "
+        f"{'are' if confirmed > 1 else 'is'} confirmed as going with {screening.question.target}."
+    )
+
+
+def chance(screening: Screening) -> str:
+    """How many SSVs the count would retain if none mattered. Empty if another test retains."""
+    question = screening.question
+    if screening.chance is None:
+        return ""
+    level = (
+        f"With {question.group_size} rows against {question.group_size}, an unrelated variable reaches a count "
+        f"of {question.min_count} or more by chance in {percent(screening.chance)} of comparisons"
+    )
+    if question.categorical:
+        return f"{level}. To be retained it must do so in at least half of the {question.runs} runs."
+    if question.aim is not None:
+        return f"{level}. Each variable has two, against the rows above the aim and those below it."
+    compared = sum(suspect.comparison is not None for suspect in screening.ssvs)
+    expected = figure(compared * screening.chance, 2)
+    return f"{level}: about {expected} of the {compared:,} compared here, and more if the data drifts."
+
+
+def good_range(suspect: Suspect, units: Units) -> str:
+    return ", ".join(suspect.good_levels) or span(suspect.good_band, units.get(suspect.name))
+
+
+def bad_range(suspect: Suspect, units: Units) -> str:
+    return ", ".join(suspect.bad_levels) or span(suspect.bad_band, units.get(suspect.name))
+
+
+def count(suspect: Suspect) -> str:
+    return UNKNOWN if suspect.count is None else figure(round(suspect.count, 1))
+
+
+def statistics(suspect: Suspect, question: Question) -> str:
+    """The figures behind the words, on one line."""
+    parts = []
+    if comparison := suspect.comparison:
+        parts.append(f"{'Median count' if question.categorical else 'Count'} {count(suspect)}")
+        if comparison.share is not None:
+            parts.append(f"passed in {percent(comparison.share)} of runs")
+        parts.append(f"Wilcoxon p {p_value(comparison.wilcoxon_p)}")
+        if comparison.welch_p is not None:
+            parts.append(f"Welch p {p_value(comparison.welch_p)}")
+        parts.append(f"Holm p {p_value(comparison.holm_p)}")
+    if suspect.q is not None:
+        parts.append(f"all-rows q {p_value(suspect.q)}")
+    line = " · ".join(parts)
+    return line[:1].upper() + line[1:]
+
+
+def sentence(suspect: Suspect, question: Question, units: Units) -> str:
+    """What the data shows, in the terms that an operator would use."""
+    unit, evidence = units.get(suspect.name), suspect.evidence
+    if suspect.good_levels or suspect.bad_levels:
+        best = [f"best with {quoted(suspect.good_levels, 'or')}"] if suspect.good_levels else []
+        worst = [f"worst with {quoted(suspect.bad_levels, 'or')}"] if suspect.bad_levels else []
+        return f"{question.target} was {' and '.join(best + worst)}."
+    if suspect.bands_from == "end-runs" and not suspect.bands_doubtful and suspect.comparison:
+        return _end_runs(suspect.comparison, question, unit)
+    if suspect.label == "confirmed" and evidence.good_band:
+        poor = " or ".join(span(band, unit) for band in (evidence.bad_band, evidence.other_bad_band) if band)
+        good = f"Over all rows, {question.target} was best at {span(evidence.good_band, unit)}"
+        return f"{good} and worst at {poor}." if poor else f"{good}."
+    if suspect.comparison and not suspect.retained:
+        return "It doesn't set the best rows apart from the worst."
+    return LABEL_MEANINGS[suspect.label].partition(". ")[0].rstrip(".") + "."
+
+
+def remarks(suspect: Suspect, question: Question, units: Units) -> list[str]:
+    """What an expert should know before acting on it."""
+    evidence, unit, said = suspect.evidence, units.get(suspect.name), []
+    if evidence.probable_outcome:
+        said.append(
+            f"It tracks {question.target} so closely that it is probably another outcome, not something to set."
+        )
+    if suspect.bands_doubtful:
+        said.append(
+            f"Its bands come from only {2 * question.group_size} rows, and the other rows contradict them. "
+            f"All rows put the good range at {span(evidence.good_band, unit)}."
+        )
+    if suspect.lag:
+        said.append(f"It acts with a delay: its values are taken {counted(suspect.lag, 'row')} earlier.")
+    if change := evidence.change:
+        at = f"on {when(change.time)}" if change.time else f"at row {change.row + 1:,}"
+        said.append(f"It and {question.target} stepped together once, {at}. Ask what changed then.")
+    if suspect.group and suspect.group != suspect.name:
+        said.append(f"It is nearly a duplicate of “{suspect.group}”.")
+    if evidence.grades_disagree:
+        said.append(f"Its effect differs from one {question.by} to another.")
+    return said + _grade_bands(suspect, unit)
+
+
+def _end_runs(comparison: Comparison, question: Question, unit: str | None) -> str:
+    good, bad = comparison.good_band, comparison.bad_band
+    assert good and bad
+    if question.categorical:
+        worst = f"“{question.worst}”" if question.worst else "The other"
+        return f"“{question.best}” rows stood out at {span(good, unit)}. {worst} rows stood out at {span(bad, unit)}."
+    best, worst = "best rows", "worst rows"
+    if comparison.side:
+        best = "rows closest to the aim"
+        worst = f"rows furthest {'above' if comparison.side == 'high' else 'below'} it"
+    first = _run(comparison.bob, good, good[0] < bad[0], best, unit)
+    return f"{first[0].upper()}{first[1:]}; {_run(comparison.wow, bad, bad[0] < good[0], worst, unit)}."
+
+
+def _run(values: tuple[float, ...], band: tuple[float, float], low: bool, rows: str, unit: str | None) -> str:
+    inside = sum(band[0] <= value <= band[1] for value in values)
+    where = f"at {quantity(band[1] if low else band[0], unit, 6)} or {'less' if low else 'more'}"
+    if inside == len(values):
+        return f"the {len(values)} {rows} all ran {where}"
+    return f"{inside} of the {len(values)} {rows} ran {where}"
+
+
+def _grade_bands(suspect: Suspect, unit: str | None) -> list[str]:
+    """Only where a grade runs at a level so different that the band shown wouldn't serve it."""
+    comparison = suspect.comparison
+    if not (comparison and comparison.good_band and len(comparison.grade_shifts) > 1):
+        return []
+    (usual, _), *others = comparison.grade_shifts
+    low, high = comparison.good_band
+    values = comparison.bob + comparison.wow
+    apart = [(grade, shift) for grade, shift in others if abs(shift) > (max(values) - min(values)) / 10]
+    bands = [
+        f"{span((low + shift, high + shift), unit)} for “{grade}”" for grade, shift in apart[:_GRADES_NAMED]
+    ]
+    return [f"The bands are for “{usual}”. The good band is {'; '.join(bands)}."] if bands else []
