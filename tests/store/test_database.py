@@ -47,6 +47,11 @@ def test_times_come_back_in_utc_and_text_may_hold_a_nul(site, db):
     assert (at, at.tzinfo, title) == (datetime(2024, 3, 1, 6, 30, tzinfo=UTC), UTC, "a�b")
 
 
+def test_a_search_ignores_case_beyond_ascii(site, db):
+    site.item(title="ÖFEN und Печь")
+    assert db.scalar(select(Item).where(Item.title.icontains("öfen UND пЕЧЬ")))
+
+
 def test_an_id_is_never_used_twice(site, database):
     first = site.item()
     with database.session() as db:

@@ -125,6 +125,8 @@ def _prepare_sqlite(driver: sqlite3.Connection, _record: Any) -> None:
     # FULL: a commit is on the disk before it is acknowledged.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "journal_size_limit=67108864"):
         driver.execute(f"PRAGMA {pragma}")
+    # SQLite's own changes only A to Z, so a search for "öfen" would miss "Öfen".
+    driver.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
 
 def _begin_before_savepoint(connection: Connection, _name: str) -> None:
