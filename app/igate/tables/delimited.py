@@ -1,0 +1,156 @@
+"""Text files: CSV, TSV and columns between spaces."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import charset_normalizer
+
+from igate.errors import InputError
+from igate.tables import limits
+from igate.tables.cells import Grid
+from igate.tables.header import HEAD_ROWS, Header, Row, cell_kind, filled, find_header, is_comment
+from igate.tables.headings import headed
+from igate.tables.numbers import is_plain, mark_of
+from igate.tables.options import ReadOptions
+from igate.tables.separators import declared, find_separator, split
+from igate.tables.stray_rows import drop_stray_rows
+from igate.tables.table import Source
+from igate.tables.text_body import Body, parse_body
+from igate.tables.times import looks_like_clock
+from igate.tables.unpacking import Content, not_a_table
+from igate.tables.vocabulary import BLANKS
+
+_BOM = "\ufeff".encode()
+_LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+_HEAD_BYTES = 300_000
+_OTHER_TEXT = {
+    r"(?i)\s*<(?:!doctype html|html|table|head|meta)": "a web page (HTML)",
+    r"\s*<(?:\?xml|Workbook)": "an XML document",
+    r'\s*(?:\[\s*)?\{\s*"': "JSON",
+    r"(?s).*[\x00-\x08].*[\x00-\x08]": "binary data, or text in an encoding that has to be named",
+}
+
+
+def read_delimited(content: Content, options: ReadOptions) -> Grid:
+    data, encoding = _as_utf8(content.data, options.encoding)
+    start = len(_BOM) if data.startswith(_BOM) else 0
+    lines = _head(data, start, HEAD_ROWS + (options.header_row or 0))
+    texts = [line.decode().rstrip("\r\n\x1a\0") + "\n" for line in lines]
+    named = declared(texts[0]) if texts else None
+    if named:
+        texts[0] = "\n"
+    separator = options.separator_mark or named or find_separator(texts)
+    rows, ends = _rows(texts, separator)
+    limits.check_shape(1, max(map(filled, rows), default=0))
+    header = find_header(rows, options.header_row)
+    below = [row for row in rows[header.start :] if filled(row) and not is_comment(row)]
+    header, width = _fit_names(header, below, separator)
+    limits.check_shape(max(0, content.lines - header.start - 1), width)
+    if named:
+        header.above[0][:] = [f"sep={named}"]
+    mark, numeric = _plain_numbers(below, width, separator, options)
+    start += sum(map(len, lines[: ends[header.start - 1]])) if header.start else 0
+    body = Body(data, start, header.start + 1, separator, width, options.id_columns)
+    columns, notes = parse_body(body, numeric, mark or ".")
+    grid = headed(
+        header, columns, Source(format="text", encoding=encoding, separator=separator, decimal=mark)
+    )
+    grid.notes += notes
+    drop_stray_rows(grid, header, ids=options.id_columns > 0)
+    return grid
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    if encoding:
+        try:
+            return data.decode(encoding).encode(), encoding
+        except (UnicodeError, LookupError):
+            raise InputError(f"The file isn't text in the encoding “{encoding}”. Name another.") from None
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError(
+            "This file isn't a spreadsheet, or text in UTF-8, UTF-16 or Windows-1252. "
+            "If it is text, name its encoding."
+        )
+    return data if match.encoding == "utf_8" else str(match).encode(), match.encoding
+
+
+def _head(data: bytes, start: int, most: int) -> list[bytes]:
+    """The first lines: fewer of them where they are long."""
+    beginning = data[start : start + 2000].decode(errors="ignore").rstrip("\0")
+    for pattern, what in _OTHER_TEXT.items():
+        if re.match(pattern, beginning):
+            raise not_a_table(what)
+    lines = []
+    for line in islice(_LINE.finditer(data, start), most):
+        lines.append(line[0])
+        if line.end() > _HEAD_BYTES and len(lines) > most - HEAD_ROWS + 20:
+            break
+    return lines
+
+
+def _rows(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
+    """The rows, and the line on which each ends."""
+    try:
+        found = list(split(lines, separator))
+    except csv.Error:
+        raise InputError(
+            "One of the first cells runs on for more than 100,000 characters. "
+            "Look for a quotation mark that is never closed, or name the separator."
+        ) from None
+    return [row for row, _ in found], [end for _, end in found]
+
+
+def _fit_names(header: Header, below: list[Row], separator: str) -> tuple[Header, int]:
+    """The table's width. Where the rows are one cell longer than the header, find which has no name."""
+    names = [] if header.names is None else header.above[header.names]
+    usual = Counter(map(len, below)).most_common(1)[0][0] if below else 0
+    typical = [row for row in below if len(row) == usual]
+    if not names:
+        return header, max(usual, *map(len, below[:-1]), 1)
+    if usual <= len(names) or not any(filled(row[len(names) :]) for row in typical):
+        return header, max(usual, len(names))
+    place = _unnamed_place(typical) if usual == len(names) + 1 else None
+    if place is None:
+        hint = " If the numbers have decimal commas, export with semicolons." if separator == "," else ""
+        raise InputError(
+            f"The header in row {(header.names or 0) + 1} has {len(names):,} names, but the rows below have "
+            f"{usual:,} cells. Check the header row and the separator.{hint}"
+        )
+    above = [[*row[:place], "", *row[place:]] if len(row) == len(names) else row for row in header.above]
+    return replace(header, above=above), usual
+
+
+def _unnamed_place(rows: list[Row]) -> int | None:
+    """A time of day that a space cut off its date, or the row names that R writes first."""
+    for place, cell in enumerate(rows[0][1:], 1):
+        if looks_like_clock(cell) and cell_kind(rows[0][place - 1]) == "time":
+            return place
+    first = [row[0] for row in rows]
+    return 0 if first == [str(number) for number in range(1, len(rows) + 1)] else None
+
+
+def _plain_numbers(
+    rows: list[Row], width: int, separator: str, options: ReadOptions
+) -> tuple[str | None, set[int]]:
+    """The decimal mark, and the columns that start with plain numbers and are likely to go on so."""
+    rows = rows[:4] + rows[4:][-4:]
+    mark = options.decimal_mark or mark_of([cell for row in rows for cell in row[options.id_columns :][:200]])
+    # Between commas, an unquoted number can only have a point.
+    plain_mark = mark or ("." if separator == "," else None)
+    if plain_mark is None or any(kind != "number" for kind in options.kinds.values()):
+        return mark, set()
+    columns = (
+        (at, {row[at] for row in rows if at < len(row)}.difference(BLANKS))
+        for at in range(options.id_columns, width)
+    )
+    # Sixteen digits or more are an id, which a double would round.
+    return mark, {
+        at
+        for at, cells in columns
+        if cells
+        and all(is_plain(cell, plain_mark) and not (len(cell) > 13 and cell.isdigit()) for cell in cells)
+    }

@@ -1,0 +1,146 @@
+"""The one way in for tables: uploads, files named on the command line, and frames given to Python calls."""
+
+import hashlib
+import io
+import os
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from igate.errors import InputError
+from igate.progress import Progress, silent
+from igate.tables.cells import Grid
+from igate.tables.delimited import read_delimited
+from igate.tables.frames import frame_grid, read_parquet, with_index
+from igate.tables.interpreting import interpret
+from igate.tables.limits import MAX_BYTES
+from igate.tables.options import Kind, ReadOptions
+from igate.tables.table import Receipt, Table
+from igate.tables.typed import Typed
+from igate.tables.unpacking import Content, fingerprint, unpack
+
+File = str | os.PathLike[str] | IO[bytes]
+_DEFAULTS = ReadOptions()
+
+
+def read_table(
+    source: File,
+    options: ReadOptions = _DEFAULTS,
+    *,
+    name: str | None = None,
+    progress: Progress = silent,
+    text_bytes: int | None = None,
+) -> Table:
+    """Read a file of any supported format. With `text_bytes`, only the start of a text file, for a preview."""
+    progress(0, "Opening the file")
+    with _opened(source) as file, ThreadPoolExecutor(1) as background:
+        content = unpack(file, options.member, text_bytes)
+        if not content.data:
+            raise InputError("The file is empty.")
+        sha256 = background.submit(lambda: None if text_bytes else _sha256(file, content))
+        progress(0.15, "Reading the rows")
+        grid = _grid(content, options)
+    if name is None and isinstance(source, str | os.PathLike):
+        name = Path(source).name
+    grid.source = replace(grid.source, name=name, sha256=sha256.result())
+    if content.member:
+        grid.notes.insert(0, f"“{content.member}” was read from the archive.")
+    content = Content(b"", content.format)  # The bytes are let go before the columns are built.
+    progress(0.6, "Working out the columns' types")
+    typed, receipt = interpret(grid, options)
+    progress(1, "Read")
+    return Table(_frame(typed, receipt), receipt)
+
+
+def from_frame(
+    frame: pd.DataFrame, options: ReadOptions = _DEFAULTS, *, units: Mapping[str, str] | None = None
+) -> Table:
+    """Type a frame's columns as a file's would be. Its rows stay in place, unless it is in long format."""
+    frame = with_index(frame)
+    grid = frame_grid(frame, units or {}, options.id_columns)
+    originals = dict(zip(grid.names, (column for _, column in frame.items()), strict=True))
+    declared: dict[str, Kind] = {
+        name: "category"
+        for name, column in originals.items()
+        if isinstance(column.dtype, pd.CategoricalDtype)
+    }
+    typed, receipt = interpret(grid, options, declared)
+    columns = {
+        column.name: _unshared(found.values, originals.get(column.name))
+        for column, found in zip(receipt.columns, typed, strict=True)
+    }
+    return Table(pd.DataFrame(columns, copy=False), receipt)
+
+
+def as_table(
+    data: File | pd.DataFrame | Table, options: ReadOptions = _DEFAULTS, *, progress: Progress = silent
+) -> Table:
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, pd.DataFrame):
+        return from_frame(data, options)
+    if isinstance(data, str | os.PathLike) or hasattr(data, "read"):
+        return read_table(data, options, progress=progress)
+    raise InputError(f"The data must be a pandas DataFrame or a file, not {type(data).__name__}.")
+
+
+@contextmanager
+def _opened(source: File) -> Iterator[IO[bytes]]:
+    if isinstance(source, io.TextIOBase):
+        raise InputError("Open the file in binary mode, or give its path.")
+    if not isinstance(source, str | os.PathLike):
+        yield _seekable(source)
+        return
+    try:
+        file = Path(source).expanduser().open("rb")
+    except OSError as error:
+        raise InputError(f"“{os.fspath(source)}” can't be opened: {error.strerror}.") from None
+    with file:
+        yield _seekable(file)
+
+
+def _seekable(file: IO[bytes]) -> IO[bytes]:
+    """A pipe is read to its end, or to just past the limit."""
+    return file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1))
+
+
+def _sha256(file: IO[bytes], content: Content) -> str:
+    return fingerprint(file) if content.packed else hashlib.sha256(content.data).hexdigest()
+
+
+def _grid(content: Content, options: ReadOptions) -> Grid:
+    if content.format == "text":
+        return read_delimited(content, options)
+    if content.format == "parquet":
+        return read_parquet(content.data, options.id_columns)
+    from igate.tables.workbooks import read_workbook
+
+    return read_workbook(content, options)
+
+
+def _frame(typed: list[Typed], receipt: Receipt) -> pd.DataFrame:
+    """The numbers go into one block, which pandas handles far faster than thousands of separate columns."""
+    names = [column.name for column in receipt.columns]
+    numeric = [at for at, found in enumerate(typed) if found.kind == "number"]
+    block = np.empty((len(numeric), receipt.rows))
+    for row, at in zip(block, numeric, strict=True):
+        row[:], typed[at].values = typed[at].values, None
+    numbers = pd.DataFrame(block.T, columns=[names[at] for at in numeric], copy=False)
+    others = {name: found.values for name, found in zip(names, typed, strict=True) if found.kind != "number"}
+    return pd.concat([numbers, pd.DataFrame(others)], axis=1)[names] if others else numbers
+
+
+def _unshared(values: object, original: pd.Series | None) -> object:
+    """A column that needed no change is the frame's own, so it costs no memory and pandas copies it on write."""
+    if not isinstance(values, np.ndarray) or values.flags.writeable:
+        return values
+    unchanged = (
+        original is not None and original.dtype == values.dtype and np.may_share_memory(original, values)
+    )
+    return original if unchanged else values.copy()

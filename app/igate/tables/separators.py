@@ -1,0 +1,72 @@
+"""Which character separates the cells of a text file."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from igate.tables.cells import trimmed
+from igate.tables.header import Row, cell_kind, is_comment
+
+_CANDIDATES = "\t;|, "
+_DECLARED = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
+_ONE_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?\s*")
+_OTHER_SEPARATOR = re.compile(r"[\t;|]|,\S")
+
+
+def declared(line: str) -> str | None:
+    """The separator that a first line such as "sep=;" names."""
+    found = _DECLARED.fullmatch(line)
+    return found[1] if found and found[1].isascii() and found[1] != '"' else None
+
+
+def find_separator(lines: list[str]) -> str:
+    """The candidate that gives rows of one length, with the most numbers and dates in them."""
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not is_comment([line])] or lines
+    if len(lines) > 1 and "," not in lines[0] and all(map(_ONE_NUMBER.fullmatch, lines[1:])):
+        return ";"  # One column, whose commas are decimal marks.
+    judged = lines if len(lines) <= 20 else lines[:2] + lines[-18:]
+    merits = {separator: _merit(judged, separator) for separator in _CANDIDATES}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best] > 0 else ","
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
+    """Each row's trimmed cells, with the number of lines read so far."""
+    if separator == " ":
+        lines = (_single_spaced(line) for line in lines)
+    reader = csv.reader(_quiet_comments(lines), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        yield [trimmed(cell) for cell in row], reader.line_num
+
+
+def _single_spaced(line: str) -> str:
+    return re.sub(r"^([#%]) +", r"\1", line.replace("\t", " ").strip())
+
+
+def _quiet_comments(lines: Iterable[str]) -> Iterator[str]:
+    """A lone quote in a comment must not open a cell."""
+    return (line.replace('"', "") if line.startswith("#") and line.count('"') % 2 else line for line in lines)
+
+
+def _merit(lines: list[str], separator: str) -> float:
+    lines = [line[:2000] if len(line) > 20_000 else line for line in lines]
+    if sum(separator in line for line in lines) < len(lines) / 3:
+        return 0
+    try:
+        rows = [row for row, _ in split(lines, separator)]
+    except csv.Error:
+        return 0
+    # Lines that were cut short above have no length to compare.
+    widths = Counter(min(len(row), 50) for row in rows if len(row) > 1)
+    if sum(widths.values()) < len(rows) / 3:
+        return 0
+    cells = [cell for row in rows[-6:] for cell in row[:12] if cell] or [""]
+    values = sum(cell_kind(cell) != "word" for cell in cells)
+    unsplit = sum(cell_kind(cell) == "word" and bool(_OTHER_SEPARATOR.search(cell)) for cell in cells)
+    merit = 1 + max(widths.values()) / len(rows) + (values - unsplit) / len(cells)
+    if separator == " ":
+        # Words have spaces too, so spaces need even rows and a clear lead.
+        return merit - 0.2 if max(widths.values()) > len(rows) / 2 else 0
+    return merit

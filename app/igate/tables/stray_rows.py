@@ -1,0 +1,146 @@
+"""Rows among the data that aren't data: empty ones, totals, footers, comments and repeated headers."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from igate.tables.cells import Cells, Grid, flags, is_empty, is_text, matches, sample, written
+from igate.tables.header import Header, Row, cell_kind, filled, is_comment
+from igate.tables.numbers import Marks, read_numbers
+from igate.tables.phrases import plural, rows_named, shortened, were
+
+_TOTAL = r"(?:(?:sub|grand)[- ]?)?totals?|totale|totaal|sum|summe|somme|suma|gesamt\w*"
+_STATISTIC = (
+    r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count|range|std\.? ?dev\w*|stdev|std|sd|variance"
+    r"|standard deviation|mittel(?:wert)?|durchschnitt|moyenne|promedio"
+)
+_SUMMARY = re.compile(rf"(?i)^(?:(?:{_TOTAL})\b.{{0,30}}|(?:{_STATISTIC})[.:]?|.{{1,30}} (?:total|average))$")
+_FOOTER = re.compile(
+    r"(?i)\W*(?:end of|\d+ (?:rows?|records?)|generated|exported|printed|created|report|notes?\b|source\b|page \d)"
+)
+_LAST_ROWS = 30
+_LABEL_COLUMNS = 4
+
+
+def drop_stray_rows(grid: Grid, header: Header, ids: bool = False) -> None:
+    """With `ids`, the first column holds names, and "Max" or "Total" may be one of them."""
+    _drop_empty_columns(grid)
+    if not grid.columns:
+        return
+    empty = _empty_rows(grid.columns)
+    dropped = empty.copy()
+    if empty.any():
+        grid.notes.append(f"{were(int(empty.sum()), 'empty row')} skipped.")
+    for what, found in _strays(grid, header, empty, ids):
+        rows = np.flatnonzero(found & ~dropped)
+        if len(rows):
+            text = shortened(" ".join(filter(None, _row(grid, rows[0], _LABEL_COLUMNS))), 40)
+            grid.notes.append(f"As {what}, {rows_named(rows + header.start + 1)} skipped (“{text}”).")
+            dropped |= found
+    if dropped.any():
+        kept = int((~dropped).sum())
+        only_last = not dropped[:kept].any()
+        grid.columns = [cells[:kept] if only_last else cells.filter(~dropped) for cells in grid.columns]
+        _drop_empty_columns(grid)
+
+
+def _drop_empty_columns(grid: Grid) -> None:
+    kept = [at for at, cells in enumerate(grid.columns) if grid.names[at] or not is_empty(cells)]
+    if len(kept) < len(grid.columns):
+        grid.notes.append(
+            f"{plural(len(grid.columns) - len(kept), 'column')} with no name and no values: skipped."
+        )
+        grid.keep_columns(kept)
+
+
+def _empty_rows(columns: list[Cells]) -> np.ndarray:
+    empty = np.ones(len(columns[0]), bool)
+    for cells in sorted(columns, key=lambda cells: cells.null_count):
+        empty &= flags(cells.is_null())
+        if not empty.any():
+            break
+    return empty
+
+
+def _strays(grid: Grid, header: Header, empty: np.ndarray, ids: bool) -> Iterator[tuple[str, np.ndarray]]:
+    first = grid.columns[0]
+    kinds = [cell_kind(written(cell)) for cell in sample(first, 24)]
+    holds_values = 2 * kinds.count("word") < len(kinds)
+    yield "a repeat of the header", _repeats(grid, header)
+    if is_text(first):
+        if pc.any(pc.starts_with(first, "#")).as_py():
+            yield (
+                "a comment",
+                matches(first, "^# ") | (matches(first, "^#") & _empty_rows(grid.columns[1:] or [first])),
+            )
+        yield "the logger's own mark", flags(pc.starts_with(first, "$RT_"))
+        if holds_values and not ids:
+            yield "a total or summary", matches(first, _SUMMARY.pattern)
+    summaries, footers = np.zeros((2, grid.rows), bool)
+    for at in np.flatnonzero(~empty)[:0:-1][:_LAST_ROWS]:
+        row = _row(grid, at, 40)
+        if _is_footer(row, holds_values, after_gap=bool(empty[max(0, at - 4) : at].any())):
+            footers[at] = True
+        elif not ids and (_is_labelled_summary(grid, row) or _is_sum(grid, at, row)):
+            summaries[at] = True
+        else:
+            break
+    yield "a total or summary", summaries
+    yield "a footer", footers
+
+
+def _row(grid: Grid, at: int, width: int) -> Row:
+    return [written(cells[at].as_py()) for cells in grid.columns[:width]]
+
+
+def _repeats(grid: Grid, header: Header) -> np.ndarray:
+    """Exports that were pasted one below the other bring their headers along."""
+    repeats = np.zeros(grid.rows, bool)
+    texts = [cells for cells in grid.columns[:_LABEL_COLUMNS] if is_text(cells)]
+    if header.names is None or len(texts) < len(grid.columns[:_LABEL_COLUMNS]):
+        return repeats
+    for row in filter(filled, header.above[-6:]):
+        same = np.ones(grid.rows, bool)
+        for cells in texts:
+            same &= flags(pc.is_in(cells, pc.cast(row, "string"))) | flags(cells.is_null())
+            if not same.any():
+                break
+        repeats |= same
+    return repeats & ~_empty_rows(texts) if repeats.any() else repeats
+
+
+def _is_footer(row: Row, holds_values: bool, after_gap: bool) -> bool:
+    if len(row) < 2 or cell_kind(row[0]) != "word" or (_SUMMARY.match(row[0]) and filled(row) > 1):
+        return False
+    announced = bool(_FOOTER.match(row[0])) or is_comment(row)
+    if filled(row) == 1:
+        return announced or (holds_values and (after_gap or " " in row[0])) or (after_gap and " " in row[0])
+    return holds_values and (announced or (after_gap and row[0].endswith(":")))
+
+
+def _is_labelled_summary(grid: Grid, row: Row) -> bool:
+    at = next((at for at, cell in enumerate(row[:_LABEL_COLUMNS]) if cell), None)
+    if at is None or not _SUMMARY.match(row[at]):
+        return False
+    # "Average" may be a rating, and "Total flow" a tag. Those come more than once.
+    return bool(pc.sum(pc.equal(grid.columns[at], row[at])).as_py() == 1)
+
+
+def _is_sum(grid: Grid, at: int, row: Row) -> bool:
+    """A row with no label whose numbers are the sums of those above."""
+    numbered = [place for place, cell in enumerate(row) if cell_kind(cell) == "number"]
+    if at < 4 or not numbered or (row[0] and len(numbered) < 2) or "time" in map(cell_kind, row):
+        return False
+    marks = Marks(given="," if any("," in row[place][-3:] for place in numbered) else ".")
+    telling = False
+    for place in numbered[:5]:
+        cells = grid.columns[place][: at + 1]
+        values = read_numbers(cells, "", marks).values if is_text(cells) else cells.to_numpy()
+        if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4, atol=0):
+            return False
+        telling |= np.count_nonzero(np.nan_to_num(values[:-1])) > 3 and abs(values[-1]) > np.nanmax(
+            np.abs(values[:-1])
+        )
+    return telling

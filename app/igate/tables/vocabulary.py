@@ -1,0 +1,36 @@
+"""The words that exports use for "no value", and the units that they use. Patterns suit both re and RE2."""
+
+import re
+
+BLANKS = ("", "NA", "NaN", "nan", "NULL", "null", "<NA>", "NaT")
+"""How programs write an empty cell."""
+
+_ALWAYS = (
+    r"#(?:n/?[advb]|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|wert!|bezug!|zahl!|valeur!|error!?|#+)"
+    r"|err:\d+|n/a|n\.a\.?|\\n|\(null\)|\(blank\)|-?nan|null|\?+"
+    r"|bad (?:input|data|value|quality|total|narg)|i/o timeout|(?:calc|comm|scan) (?:fail(?:ed|ure)?|off|timeout)"
+    r"|no (?:data|result|sample|value|good data.*|events found.*)|pt created|intf shut|not connect(?:ed)?"
+    r"|arc off-line|tag not found|\[-\d+\] .*"
+)
+_AMONG_NUMBERS = (
+    r"[-–—.*_/x]+|na|nil|none|n\.?d\.?|n\.?m\.?|missing|empty|bad|error|err|fault|fail(?:ed)?|invalid|unknown"
+    r"|undefined|offline|shutdown|configure|timeout|out of (?:serv(?:ice)?|range)|(?:over|under) ?(?:range|flow)"
+    r"|unit down|equip fail|[+-]?inf(?:inity)?|[+-]?∞|-?1\.#\w+"
+)
+MISSING = re.compile(f"(?i)^(?:{_ALWAYS})$")
+"""Missing in any column."""
+STATUS = re.compile(f"(?i)^(?:{_ALWAYS}|{_AMONG_NUMBERS})$")
+"""Missing among numbers or dates. Among words, "Bad" or "None" may be a real level."""
+
+_UNIT = (
+    r"%|‰|[°º] ?[CFK]?|℃|(?i:deg ?[CF]?|degrees?|celsius|fahrenheit|kelvin|percent|pct|ppm|ppb|rpm|psi[ga]?"
+    r"|m?bar[ga]?|millibars?|volts?|amps?|sec(?:onds?)?|min(?:utes?)?|hours?|hrs?|days?|tons?|tonnes?|lbs?|gpm"
+    r"|met(?:er|re)s?|wt ?%|vol ?%|%rh)|[kMGh]?Pa|[kMG]?Wh?|[kM]?J|k?N|Nm|[mk]?V|m?A|k?Hz|[mµμk]?g|[mµμnck]?m"
+    r"|N?m[23²³]|m?[lL]|[mµμ]?s|[µμm]S|mol|kcal|cP|dB|[thdKCF]"
+)
+UNIT = f"(?:{_UNIT})(?:/(?:{_UNIT}))*"
+_UNIT_CELL = re.compile(rf"{UNIT}|[\w°%]{{1,8}}/\w{{1,8}}|\[.*\]|\(.*\)|(?i:units?|einheit)")
+
+
+def is_unit(cell: str) -> bool:
+    return len(cell) < 30 and not MISSING.match(cell) and bool(_UNIT_CELL.fullmatch(cell))
