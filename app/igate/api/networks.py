@@ -1,19 +1,20 @@
 """`igate.fit_network`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from igate.api.outputs import check_outputs
 from igate.errors import InputError
-from igate.networks.building import Direction
+from igate.networks.building import Direction, Graph
 from igate.networks.results import Model
 from igate.networks.study import Choices, NetworkFit, study
 from igate.progress import Progress, part, silent
 from igate.tables import Table
-from igate.tables.graphs import as_graph, read_side_table, with_tables
+from igate.tables.graphs import as_graph
 
 Data = pd.DataFrame | Table | str | PathLike[str]
 Names = Iterable[str] | str | None
@@ -57,10 +58,23 @@ def fit_network(
     """
     direction = _direction(directed, undirected, mutual)
     choices = Choices(direction, node_count, _names(same), _names(diff), _names(pair), model, penalty)
-    graph = as_graph(edges, part(progress, 0, 0.2))
-    (node_frame, node_notes), (pair_frame, pair_notes) = _table(nodes, 1), _table(pairs, 2)
-    graph = with_tables(replace(graph, notes=graph.notes + node_notes + pair_notes), node_frame, pair_frame)
-    done = study(graph, choices, part(progress, 0.2, 0.6 if report else 1))
+    check_outputs([report], [edges, nodes, pairs], pdf=report is not None)
+    graph = as_graph(edges, nodes, pairs, part(progress, 0, 0.2))
+    if report is None:
+        return study(graph, choices, part(progress, 0.2, 1)).fit
+    return _reported(graph, choices, Path(report), part(progress, 0.2, 1))
+
+
+def _reported(graph: Graph, choices: Choices, path: Path, progress: Progress) -> NetworkFit:
+    from igate.networks.diagnosis import diagnose
+    from igate.reports.network import NetworkReport, network_pdf
+
+    done = study(graph, choices, part(progress, 0, 0.3))
+    diagnosis = diagnose(done, part(progress, 0.3, 0.8))
+    progress(0.8, "Writing the report")
+    title = Path(graph.files[0][0]).stem if graph.files else "Network fit"
+    path.write_bytes(network_pdf(NetworkReport(title, done.fit, diagnosis, graph.files)))
+    progress(1, "Done")
     return done.fit
 
 
@@ -74,13 +88,3 @@ def _direction(directed: bool | None, undirected: bool, mutual: bool) -> Directi
 
 def _names(given: Names) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else () if given is None else tuple(given)
-
-
-def _table(data: Data | None, ids: int) -> tuple[pd.DataFrame | None, tuple[str, ...]]:
-    if data is None or isinstance(data, Table):
-        return data and data.frame, ()
-    if isinstance(data, pd.DataFrame):
-        # Ids that were made the index are still the first columns.
-        return data.reset_index(allow_duplicates=True) if all(data.index.names) else data, ()
-    table = read_side_table(data, ids)
-    return table.frame, table.receipt.notes

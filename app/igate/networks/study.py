@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from igate.networks.building import Direction, Graph, NetworkReceipt, covariates_of, list_links, orient
 from igate.networks.covariates import Covariates
 from igate.networks.fitting import fit
@@ -27,6 +29,9 @@ class NetworkFit(Fit):
     """A fit, with the account of how its network was read. `notes` holds the notes of both."""
 
     receipt: NetworkReceipt
+    steps: dict[str, float | None]
+    """For each covariate, a round change of ordinary size to quote its odds ratio for: 1,000 km, not 1 km.
+    None for one that is only ever 0 or 1."""
 
     def to_dict(self) -> dict[str, Any]:
         read = {name: getattr(self.receipt, name) for name in ("direction", "isolated", "loops", "repeats")}
@@ -51,4 +56,23 @@ def study(graph: Graph, choices: Choices, progress: Progress = silent) -> Study:
     covariates, notes = covariates_of(listing, network.directed, choices.same, choices.diff, choices.pair)
     fitted = fit(network, covariates, choices.model, choices.penalty, part(progress, 0.1, 1))
     values = vars(fitted) | {"notes": (*receipt.notes, *notes, *fitted.notes)}
-    return Study(graph, choices, network, covariates, NetworkFit(**values, receipt=receipt))
+    return Study(
+        graph,
+        choices,
+        network,
+        covariates,
+        NetworkFit(**values, receipt=receipt, steps=_steps(network.n, covariates)),
+    )
+
+
+def _steps(n: int, covariates: Covariates) -> dict[str, float | None]:
+    sources, targets = np.random.default_rng(0).integers(n, size=(2, 2000))
+    samples = covariates.between(sources[sources != targets], targets[sources != targets])
+    return {name: _step(values) for name, values in zip(covariates.names, samples, strict=True)}
+
+
+def _step(values: np.ndarray) -> float | None:
+    if np.isin(values, (0, 1)).all():
+        return None if values.any() else 1.0
+    step = 10.0 ** round(np.log10(values.std())) if np.ptp(values) else 1.0
+    return max(step, 1.0) if np.array_equal(values, values.round()) else step

@@ -28,10 +28,13 @@ def covariates_of(
     diff_columns = _complete(listing, _columns(nodes, 1, diff, "node table"))
     pair_values = {name: _numbers(column) for name, column in _columns(pairs, 2, pair, "pair table").items()}
     matrices, notes = pair_matrices(listing, pair_values, directed)
+    for name, column in same_columns.items():
+        if len(levels_of(column)[1]) < column.nunique():
+            notes.append(f"Values of “{name}” that differ only in letter case or spaces were taken as one.")
     if pairs is not None and not pair:
         notes.append("The pair table gives no covariate, because none of its columns was chosen.")
     covariates = Covariates(
-        same={name: _levels(column) for name, column in same_columns.items()},
+        same={name: levels_of(column)[0] for name, column in same_columns.items()},
         diff={name: _numbers(column) for name, column in diff_columns.items()},
         pair=matrices,
     )
@@ -50,7 +53,7 @@ def _columns(table: pd.DataFrame | None, ids: int, wanted: Sequence[str], what: 
 
 def _complete(listing: Listing, columns: dict[str, pd.Series]) -> dict[str, pd.Series]:
     for name, column in columns.items():
-        gaps = np.flatnonzero(column.isna() | column.isin([np.inf, -np.inf]))
+        gaps = np.flatnonzero((levels_of(column)[0] < 0) | column.isin([np.inf, -np.inf]))
         if gaps.size:
             raise InputError(
                 f"The attribute “{name}” is missing for {some_nodes(listing.nodes.at(gaps))}. Fill it in or "
@@ -59,12 +62,17 @@ def _complete(listing: Listing, columns: dict[str, pd.Series]) -> dict[str, pd.S
     return columns
 
 
-def _levels(column: pd.Series) -> Ints:
+def levels_of(column: pd.Series) -> tuple[Ints, pd.Index]:
+    """Each row's level, −1 where it is missing, and the levels.
+
+    "Boston" and "boston " are one level, but codes as short as "a" and "A" are two.
+    """
     codes, levels = pd.factorize(column)
     if pd.api.types.is_numeric_dtype(column):
-        return codes
-    # "Boston" and "boston " are one office.
-    return pd.factorize(levels.astype(str).str.strip().str.casefold())[0][codes]
+        return codes, levels
+    names = levels.astype(str).str.strip()
+    keys = names.where(names.str.len() <= 2, names.str.casefold()).where(names != "")
+    return np.append(pd.factorize(keys)[0], -1)[codes], names[~keys.duplicated() & keys.notna()]
 
 
 def _numbers(column: pd.Series) -> Floats:

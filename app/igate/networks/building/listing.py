@@ -28,6 +28,8 @@ class Graph:
     numbered: bool = False
     """The source counts its nodes off, as a matrix without labels does, instead of giving them ids."""
     notes: tuple[str, ...] = ()
+    files: tuple[tuple[str, str | None], ...] = ()
+    """The name and SHA-256 of each file that was read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +74,8 @@ class Listing:
 def list_links(graph: Graph, node_count: int | None = None) -> Listing:
     ends = _ends(graph.edges, "the edge list")
     pair_ends = None if graph.pairs is None else _ends(graph.pairs, "the pair table")
-    if graph.nodes is None:
-        # A pair table names the isolated nodes too.
-        nodes = all_nodes([*ends, *(pair_ends or ())])
-    else:
-        nodes = _node_table(graph.nodes)
+    # A pair table names the isolated nodes too.
+    nodes = all_nodes([*ends, *(pair_ends or ())]) if graph.nodes is None else _node_table(graph.nodes)
     n = _size(len(nodes), node_count, from_table=graph.nodes is not None)
     check_size(n)
     sources, targets = (locate(end, nodes) for end in ends)

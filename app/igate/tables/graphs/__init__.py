@@ -1,6 +1,5 @@
 """Edge lists, adjacency matrices, graph files and networkx graphs, as the tables of a network."""
 
-from igate.tables.graphs.merging import with_tables
 from igate.tables.graphs.sources import as_graph, read_graph, read_side_table
 
-__all__ = ["as_graph", "read_graph", "read_side_table", "with_tables"]
+__all__ = ["as_graph", "read_graph", "read_side_table"]

@@ -15,13 +15,36 @@ from igate.tables import ReadOptions, Table, read_table
 from igate.tables.graphs.edge_lists import from_edge_list
 from igate.tables.graphs.formats import from_networkx, parser_for
 from igate.tables.graphs.matrices import from_matrix, matrix_in
+from igate.tables.graphs.merging import with_tables
 
 File = str | PathLike[str] | BinaryIO
+Side = File | pd.DataFrame | Table | None
 _DEFAULTS = ReadOptions()
 
 
-def as_graph(source: Any, progress: Progress = silent) -> Graph:
-    """From a file, a DataFrame, a networkx graph, a matrix or a list of pairs."""
+def as_graph(edges: Any, nodes: Side = None, pairs: Side = None, progress: Progress = silent) -> Graph:
+    """`edges` is a file, a DataFrame, a networkx graph, a matrix or a list of pairs."""
+    graph = _links(edges, progress)
+    frames = []
+    for side, ids in ((nodes, 1), (pairs, 2)):
+        table = side if side is None or isinstance(side, pd.DataFrame | Table) else read_side_table(side, ids)
+        if isinstance(table, Table):
+            graph = _with_receipt(graph, table)
+            table = table.frame
+        # Ids that were made the index are still the first columns.
+        indexed = table is not None and all(table.index.names)
+        frames.append(table.reset_index(allow_duplicates=True) if indexed else table)
+    return with_tables(graph, *frames)
+
+
+def _with_receipt(graph: Graph, table: Table) -> Graph:
+    source = table.receipt.source
+    notes = (f"{source.name}: {note}" if source.name else note for note in table.receipt.notes)
+    files = [(source.name, source.sha256)] if source.name else []
+    return replace(graph, notes=(*graph.notes, *notes), files=(*graph.files, *files))
+
+
+def _links(source: Any, progress: Progress) -> Graph:
     if isinstance(source, Graph):
         return source
     if isinstance(source, str | PathLike) or hasattr(source, "read"):
@@ -53,7 +76,7 @@ def read_graph(
     table = read_ends(source, options, name=name, progress=progress)
     named = table.receipt.source.header_row != 0
     graph = matrix_in(table.frame, named, first_id=1) or from_edge_list(table.frame)
-    return replace(graph, notes=(*table.receipt.notes, *graph.notes))
+    return _with_receipt(graph, table)
 
 
 def read_ends(
