@@ -23,7 +23,7 @@ _NOT_WEIGHED = "The best and the worst rows differ in it, but the test on all ro
 def run(study: Study, progress: Progress = silent) -> Screening:
     question, rows = study.question, study.screening.compared()
     names = [name for name in study.ssvs if name not in study.untested]
-    evidence = weigh(rows, names, question.max_lag, question.seed, part(progress, 0, 0.9))
+    evidence = weigh(rows, names, question.max_lag, part(progress, 0, 0.9))
     lags = {name: evidence[name].lag or 0 for name in names if rows.kind(name) == "number"}
     comparisons = compare(rows, lags, part(progress, 0.9, 1)).comparisons()
     evidence |= {name: Evidence("untested", reason) for name, reason in study.untested.items()}

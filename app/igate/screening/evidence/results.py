@@ -26,10 +26,16 @@ class GradeEffect:
     grade: str
     rows: int
     effect: float | None
-    """A correlation, allowing for time. Positive where a higher SSV goes with a higher target."""
+    """The target's correlation with the contrast that was tested, allowing for time. For a line or a
+    step, it is positive where a higher SSV goes with a higher target."""
     p: float | None
     shape: Shape | None = None
-    """None where this grade alone shows no clear effect."""
+    """The shape, bands and levels are given where this grade alone shows a clear effect."""
+    good_band: Band | None = None
+    bad_band: Band | None = None
+    other_bad_band: Band | None = None
+    good_levels: tuple[str, ...] = ()
+    bad_levels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,9 @@ class Evidence:
     strength: float = 0.0
     """−log10 p, for ranking. It keeps growing where p itself rounds to zero."""
     lag: int | None = None
-    """In rows. None only for an untested SSV."""
+    """In rows. It is 0 unless the SSV is confirmed, and None if it is untested."""
     shape: Shape | None = None
+    """None, too, where only the distance from the aim shows an effect."""
     group: str | None = None
     """Shared by near-duplicate sensors: the name of their strongest member."""
     probable_outcome: bool = False
@@ -57,3 +64,5 @@ class Evidence:
     """For a sweet spot: the bad range on the other side of the good band."""
     good_levels: tuple[str, ...] = ()
     bad_levels: tuple[str, ...] = ()
+    bands_grade: str | None = None
+    """The grade that the shape, bands and levels are for, where no one set of them suits all grades."""

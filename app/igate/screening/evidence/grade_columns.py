@@ -1,0 +1,65 @@
+"""Columns that look like a grade or an operating mode, within which the screening should be done."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from igate.screening.columns import Columns
+from igate.screening.evidence.scores import normal_scores
+
+_NAMED = re.compile(
+    r"grade|product|recipe|(?<![a-z])mode(?![a-z])|variant|sku|alloy|campaign|regime", re.IGNORECASE
+)
+_MAX_GRADES = 30
+_ROWS, _SENSORS, _CANDIDATES = 2000, 300, 200
+
+
+def looks_like_grade(frame: pd.DataFrame, target: str | None = None) -> list[str]:
+    """Columns of few values that are named like a grade, or that set the level of many others. Likeliest first."""
+    picked = np.sort(np.random.default_rng(0).permutation(len(frame))[:_ROWS])
+    columns = Columns(frame.take(picked) if len(frame) > _ROWS else frame)
+    candidates, measured = {}, []
+    for name in sorted(name for name, kind in columns.kinds.items() if kind != "time"):
+        codes = _grade_codes(columns[name])
+        if codes is not None and name != target:
+            candidates[name] = codes
+        elif codes is None and columns.kind(name) == "number":
+            measured.append(name)
+    measured = measured[:: len(measured) // _SENSORS + 1]
+    scores = normal_scores(
+        np.array([columns[name] for name in measured]).reshape(len(measured), columns.length)
+    )
+    likely = {}
+    for name in sorted(candidates, key=lambda name: not _NAMED.search(name))[:_CANDIDATES]:
+        named, codes = bool(_NAMED.search(name)), candidates[name]
+        set_by_it = int(np.count_nonzero(_explained_shares(codes, scores) > 0.5))
+        # A column that changes only once or twice seems to set every sensor that drifts.
+        recurs = np.count_nonzero(np.diff(codes)) >= codes.max() + 3
+        labels = columns.kind(name) != "number" or not np.any(columns[name] % 1 > 0)
+        if labels and (named or (recurs and set_by_it >= max(2, 0.15 * len(measured)))):
+            likely[name] = (set_by_it + named * len(measured) / 2, named)
+    return sorted(likely, key=lambda name: likely[name], reverse=True)
+
+
+def _grade_codes(values: np.ndarray | pd.Categorical) -> np.ndarray | None:
+    """Codes from 0, if the column has a few values, few gaps and no value that fills nearly every row."""
+    if len(pd.unique(values[: 4 * _MAX_GRADES])) > _MAX_GRADES + 1:
+        return None
+    codes, levels = pd.factorize(values, use_na_sentinel=False)
+    few = 2 <= len(levels) <= min(_MAX_GRADES, len(codes) / 12)
+    return (
+        codes
+        if few and pd.isna(values).mean() < 0.2 and np.bincount(codes).max() < 0.95 * len(codes)
+        else None
+    )
+
+
+def _explained_shares(codes: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The share of each line's variance that lies between the levels."""
+    members = np.eye(codes.max() + 1, dtype=np.float32)[codes]
+    filled = np.nan_to_num(scores)
+    sums, counts = filled @ members, ~np.isnan(scores) @ members
+    overall = sums.sum(axis=1) ** 2 / np.maximum(counts.sum(axis=1), 1)
+    between = np.sum(sums**2 / np.maximum(counts, 1), axis=1) - overall
+    return between / np.maximum(np.vecdot(filled, filled) - overall, 1e-6)

@@ -1,0 +1,33 @@
+"""SSVs that track the target so closely that they are probably outcomes too."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from igate.screening.evidence.response import Response
+
+_CLOSE = 0.9
+
+
+def tracks_target(scores: np.ndarray, response: Response) -> bool:
+    """Whether the correlation is at least 0.9 of the most that the target's ties allow.
+
+    No measurement can correlate by more than 0.5 with a failure that comes once in twenty rows.
+    """
+    known = ~np.isnan(scores)
+    x, y = response.centred(np.where(known, scores, 0), known)[known], response.scores[known]
+    closeness = abs(_correlation(x, y))
+    if not 0.25 <= closeness < _CLOSE:
+        return closeness >= _CLOSE
+    ranks = ndtri(np.linspace(0, 1, 2002)[1:-1])
+    most = _correlation(np.sort(y)[np.linspace(0, len(y) - 1, len(ranks)).astype(int)], ranks)
+    return closeness >= _CLOSE * most and closeness >= _CLOSE * _most_for_both(x, y)
+
+
+def _most_for_both(x: np.ndarray, y: np.ndarray) -> float:
+    x, y = np.sort(x), np.sort(y)
+    return max(_correlation(x, y), -_correlation(x[::-1], y))
+
+
+def _correlation(x: np.ndarray, y: np.ndarray) -> float:
+    x, y = x - x.mean(), y - y.mean()
+    return float(x @ y / max(np.sqrt((x @ x) * (y @ y)), 1e-12))

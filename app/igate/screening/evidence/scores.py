@@ -1,0 +1,90 @@
+"""Normal scores: each value's rank, put on the scale of a standard normal variable."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from scipy.special import ndtri
+
+_MISSING = 1e300
+_RESOLUTION = 1 << 16
+
+
+def normal_scores(values: np.ndarray) -> np.ndarray:
+    """Φ⁻¹((mid-rank − ½) / values known) along each line of a matrix, as float32. NaN stays NaN.
+
+    Each value carries its own position in its last bits, because a sort is several times as fast as an
+    argsort. Values that agree to some ten digits therefore count as tied.
+    """
+    lines, length = values.shape
+    low_bits = (1 << length.bit_length()) - 1
+    packed = np.fmax(np.fmin(values, _MISSING), -_MISSING, order="C")
+    known = np.count_nonzero(packed < _MISSING, axis=1)
+    packed += 0.0  # so that −0 ties with 0
+    bits = packed.view(np.int64)
+    bits &= ~low_bits
+    bits |= np.arange(length)
+    packed.sort(axis=1)
+    positions = bits & low_bits
+    bits &= ~low_bits
+    scores = np.empty((lines, length), np.float32)
+    for line, keys, places, count in zip(scores, bits, positions, known, strict=True):
+        line[places[count:]] = np.nan
+        if count:
+            line[places[:count]] = _of_sorted(keys[:count])
+    return scores
+
+
+def scores_within(values: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
+    """Normal scores within each group of positions. The groups cover every position."""
+    if len(groups) == 1:
+        return normal_scores(values)
+    scores = np.empty(values.shape, np.float32)
+    for members in groups:
+        scores[:, members] = normal_scores(values[:, members])
+    return scores
+
+
+def carry_over_gaps(scores: np.ndarray) -> None:
+    """Fill a gap with the nearest known value, as far as the line's correlation with it stays above ½.
+
+    A gap left open in a slow sensor would read as a jump to its mean and back, and drown its real moves.
+    """
+    length = scores.shape[1]
+    flat = scores.reshape(-1)
+    gaps = np.flatnonzero(np.isnan(flat))
+    if not len(gaps):
+        return
+    line = gaps // length
+    first = np.append(True, (np.diff(gaps) > 1) | (np.diff(line) > 0))
+    run = np.cumsum(first) - 1
+    before, after = gaps[first][run] - 1, gaps[np.append(first[1:], True)][run] + 1
+    back = np.where(before >= line * length, gaps - before, 2 * length)
+    ahead = np.where(after < (line + 1) * length, after - gaps, 2 * length)
+    distance = np.minimum(back, ahead)
+    flat[gaps] = flat.take(np.where(back <= ahead, before, after), mode="clip")
+    known = length - np.bincount(line, minlength=len(scores))
+    flat[gaps[distance > _reach(scores, known)[line]]] = np.nan
+
+
+def _reach(filled: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Over how many rows each line's correlation halves, judged from its steps between known values."""
+    length = filled.shape[1]
+    steps = filled[:, 1:] - filled[:, :-1]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = np.vecdot(filled, filled) / length - filled.mean(axis=1) ** 2
+        correlation = 1 - np.vecdot(steps, steps) / (2 * known * variance)
+        reach = length / known * np.log(0.5) / np.log(np.minimum(correlation, 0.95))
+    return np.where(correlation > 3 / np.sqrt(np.maximum(known, 1)), reach, 0)
+
+
+def _of_sorted(keys: np.ndarray) -> np.ndarray:
+    edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+    middles = (edges[1:] + edges[:-1]) * (_RESOLUTION / 2 / len(keys))
+    scores = _quantiles().take(middles.astype(np.intp))
+    return scores if len(scores) == len(keys) else scores.repeat(edges[1:] - edges[:-1])
+
+
+@cache
+def _quantiles() -> np.ndarray:
+    return ndtri((np.arange(_RESOLUTION) + 0.5) / _RESOLUTION).astype(np.float32)

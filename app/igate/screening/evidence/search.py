@@ -1,0 +1,135 @@
+"""Pick each SSV's most promising lag, contrast and pattern across grades.
+
+The figures here are rough, and only steer. The p-value of the pick is divided by its share of the error
+rate, which is valid however the pick was made.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import fft
+
+from igate.screening.evidence.contrasts import Contrast, among, line, square
+from igate.screening.evidence.response import Response, Rotations
+from igate.screening.evidence.sensors import Sensors
+from igate.screening.evidence.significance import log_two_sided
+
+_SAMPLE_RUNS, _RUN = 4, 512
+_LAG_GRADES = _LAG_LEVELS = 6
+_ALIKE, _OPPOSED, _ALONE = 0.7, 0.15, 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    contrast: Contrast
+    signs: np.ndarray
+    """1, −1 or 0 for each stratum."""
+    log_share: float
+    rough_log_p: float
+    """With the share paid for."""
+
+
+class ShapeSearch:
+    def __init__(self, response: Response) -> None:
+        self._rotates = response.rotates
+        self._weights = np.vstack([response.weights, np.ones(len(response.scores), np.float32)])
+        self._sample = _sample(len(response.scores))
+        total = response.weights.sum(axis=0)
+        energy = np.maximum(np.vecdot(response.weights, response.weights), 1e-12)
+        self._shares = energy / energy.sum()
+        self._noise = energy.sum() / len(total)
+        sampled = total[self._sample]
+        self._rotations = Rotations(sampled * np.sqrt(self._noise / max(np.mean(sampled**2), 1e-12)))
+
+    def pick(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> list[Pick]:
+        """For each line of values."""
+        known = (~np.isnan(values)).astype(np.float32)
+        known_sums = np.vecdot(known[:, None], self._weights)
+        z = np.stack(
+            [self._deviates(contrast.of(values), known, known_sums) for contrast in contrasts], axis=1
+        )
+        patterns, pattern_shares = self._patterns(z)
+        log_shares = np.log([contrast.share for contrast in contrasts])[:, None] + np.log(pattern_shares)
+        paid = (log_two_sided(patterns) - log_shares).reshape(len(values), -1)
+        picks = []
+        for row, best in enumerate(paid.argmin(axis=1).tolist()):
+            contrast, pattern = divmod(best, len(pattern_shares))
+            signs = self._signs(z[row, contrast], pattern)
+            picks.append(Pick(contrasts[contrast], signs, log_shares[contrast, pattern], paid[row, best]))
+        return picks
+
+    def _deviates(self, lines: np.ndarray, known: np.ndarray, known_sums: np.ndarray) -> np.ndarray:
+        """Each stratum's part of the z of all strata together."""
+        sums = np.vecdot(lines[:, None], self._weights)
+        means = sums[:, -1:] / np.maximum(known_sums[:, -1:], 1)
+        spread = np.vecdot(lines, lines) - means[:, 0] * sums[:, -1]
+        noise = np.full(len(lines), self._noise)
+        if self._rotates:
+            sample = lines[:, self._sample] - means * known[:, self._sample]
+            energy = np.vecdot(sample, sample)
+            np.divide(self._rotations.mean_square(sample), energy, out=noise, where=energy > 0.5)
+        varies = spread > 1e-5 * np.abs(sums[:, -1]) + 1e-4
+        scale = np.where(varies, 1 / np.sqrt(np.maximum(spread * noise, 1e-12)), 0)
+        return (sums - means * known_sums)[:, :-1] * scale[:, None]
+
+    def _patterns(self, z: np.ndarray) -> tuple[np.ndarray, list[float]]:
+        """The same effect in all grades, the same size with either sign, or an effect in one grade only."""
+        grades = z.shape[-1]
+        if grades == 1:
+            return z, [1.0]
+        patterns = [z.sum(axis=-1), np.abs(z).sum(axis=-1), (np.abs(z) / np.sqrt(self._shares)).max(axis=-1)]
+        return np.stack(patterns, axis=-1), [_ALIKE, _OPPOSED / (2.0 ** (grades - 1) - 1), _ALONE / grades]
+
+    def _signs(self, z: np.ndarray, pattern: int) -> np.ndarray:
+        if pattern == 0:
+            return np.ones(len(z))
+        if pattern == 1:
+            return np.where(z < 0, -1.0, 1.0)
+        return np.eye(len(z))[np.argmax(np.abs(z) / np.sqrt(self._shares))]
+
+
+class LagSearch:
+    """Cross-correlations at every lag at once, so that a long search costs no more than a short one."""
+
+    def __init__(self, sensors: Sensors, response: Response) -> None:
+        self._sensors = sensors
+        weights = [response.weights.sum(axis=0)]
+        if len(response.strata) > 1:
+            largest = np.argsort([-stratum.size for stratum in response.strata], kind="stable")[:_LAG_GRADES]
+            weights += list(response.weights[largest])
+        self._size = fft.next_fast_len(sensors.lines.shape[1], real=True)
+        spread = np.zeros((len(weights), self._size), np.float32)
+        spread[:, sensors.on_grid] = weights
+        self._spectra = fft.rfft(spread)
+        self.log_shares = np.log([0.5, *[0.5 / sensors.max_lag] * sensors.max_lag])
+        """Half of the error rate goes to no lag at all."""
+
+    def pick(self, columns: np.ndarray) -> np.ndarray:
+        values = self._sensors.lines[columns]
+        known = ~np.isnan(values)
+        if self._sensors.categorical[columns[0]]:
+            commonest = np.argsort(-np.bincount(values[known].astype(np.intp)), kind="stable")
+            shapes = [among(level).of for level in commonest[: min(_LAG_LEVELS, len(commonest) - 1)]]
+        else:
+            shapes = [line, square]
+        fits = np.zeros((len(self._spectra), len(columns), len(self.log_shares)))
+        for shape in shapes:
+            lines = shape(values)
+            lines -= (
+                known * (lines.sum(axis=1) / np.maximum(known.sum(axis=1), 1)).astype(np.float32)[:, None]
+            )
+            spectrum = fft.rfft(lines, self._size).conj()
+            for fit, weights in zip(fits, self._spectra, strict=True):
+                products = fft.irfft(spectrum * weights, self._size)
+                usual = np.maximum(np.vecdot(products, products) / self._size, 1e-12)
+                fit += products[:, : len(self.log_shares)] ** 2 / usual[:, None]
+        apart = fits[1:].sum(axis=0) - 2 * len(shapes) * (len(fits) - 2) if len(fits) > 1 else 0
+        return np.argmax(np.maximum(fits[0], apart) + 2 * self.log_shares, axis=1)
+
+
+def _sample(length: int) -> np.ndarray | slice:
+    """A few runs of rows, enough to see how fast a contrast moves."""
+    if length <= _SAMPLE_RUNS * _RUN:
+        return slice(None)
+    return (np.linspace(0, length - _RUN, _SAMPLE_RUNS).astype(int)[:, None] + np.arange(_RUN)).ravel()
