@@ -195,6 +195,40 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "datasets",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("original_id", sa.Integer(), nullable=True),
+        sa.Column("options", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=True),
+        sa.Column("question", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("joined", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("parquet_id", sa.Integer(), nullable=True),
+        sa.Column("receipt", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("glance", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_datasets_author_id"),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_datasets_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name="fk_datasets_job_id", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(
+            ["original_id"], ["blobs.id"], name="fk_datasets_original_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["parquet_id"], ["blobs.id"], name="fk_datasets_parquet_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_datasets"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_datasets_item_id", "datasets", ["item_id"])
+    op.create_index("ix_datasets_job_id", "datasets", ["job_id"])
+    op.create_index("ix_datasets_original_id", "datasets", ["original_id"])
+    op.create_index("ix_datasets_parquet_id", "datasets", ["parquet_id"])
+
+    op.create_table(
         "reports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
