@@ -25,6 +25,18 @@ class User(Base):
     joined_at: Mapped[datetime | None]
 
     invited_by: Mapped["User | None"] = relationship(remote_side="User.id")
+    identities: Mapped[list["Identity"]] = relationship(back_populates="user")
+
+    @property
+    def standing(self) -> str:
+        return "administrator" if self.admin else "guest" if self.guest else "member"
+
+    @property
+    def vouched_for(self) -> bool:
+        """Any member can invite a guest under any address, and nothing has shown that address to be theirs."""
+        return (
+            not self.guest or bool(self.identities) or (self.invited_by is not None and self.invited_by.admin)
+        )
 
 
 class Identity(Base):
@@ -37,7 +49,7 @@ class Identity(Base):
     subject: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[UserId]
 
-    user: Mapped[User] = relationship()
+    user: Mapped[User] = relationship(back_populates="identities")
 
 
 class Credential(Base):

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
@@ -16,6 +17,7 @@ from igate.settings import Settings
 from igate.store.database import Database
 from igate.web import api, errors, pages
 from igate.web.addresses import API
+from igate.web.api.models import ErrorOut
 from igate.web.assets import Assets
 from igate.web.downloads import PACKED_TYPES
 from igate.web.security import RequestGuard, SecurityHeaders
@@ -26,6 +28,7 @@ _MOST_FIELDS = 50_000
 _TOKEN = HTTPBearer(
     auto_error=False, scheme_name="token", description="A personal token, from your account page."
 )
+_REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": {"model": ErrorOut, "description": "Refused"}}
 
 
 class _Application(FastAPI):
@@ -54,7 +57,7 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     for router in _routers(pages):
         app.include_router(router, include_in_schema=False)
     for router in _routers(api):
-        app.include_router(router, prefix=API, dependencies=[Depends(_TOKEN)])
+        app.include_router(router, prefix=API, dependencies=[Depends(_TOKEN)], responses=_REFUSALS)
     return app
 
 

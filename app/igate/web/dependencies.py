@@ -1,6 +1,6 @@
 """What views are given: a database session, and the user or their access to an item.
 
-Every route takes exactly one rule. A test reads each route's rule, and tries the route as every kind of visitor.
+Every route takes exactly one rule. A test reads it, and tries the route as every kind of visitor.
 """
 
 from collections.abc import Iterator

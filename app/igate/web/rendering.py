@@ -1,9 +1,9 @@
 """How views answer: with a page, or by sending the browser on with a message for the next page."""
 
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote, unquote
 
-from fastapi import Request, Response
+from fastapi import Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from sqlalchemy.orm import object_session
 
@@ -25,8 +25,13 @@ environment.globals.update(
     thread_of=comments.thread,
     reports_of=reports.of_item,
     open_request=inbox.open_request,
+    review_path=inbox.review_path,
     count_waiting=inbox.count_waiting,
 )
+
+
+Field = Annotated[str, Form()]
+"""A form's text field. Give it a default of "", so that the workflow words the message for an empty one."""
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> Response:
@@ -59,6 +64,8 @@ def is_fragment(request: Request) -> bool:
     return "hx-request" in request.headers
 
 
-def status_of(error: InputError) -> int:
-    """The status of a form that is shown again with this error."""
+def status_of(error: InputError | None) -> int:
+    """The status of a form that is shown with this error, if there is one."""
+    if error is None:
+        return 200
     return 409 if isinstance(error, Conflict) else 429 if isinstance(error, Throttled) else 422

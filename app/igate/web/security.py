@@ -69,7 +69,7 @@ class RequestGuard:
 
 
 def _refuse_cross_site(request: Request) -> None:
-    """Browsers say where a change comes from. A request that doesn't say is a script's, with no cookie to abuse."""
+    """Browsers say where a change comes from. One that doesn't say is a script's, not a forgery."""
     if request.method in READING_METHODS:
         return
     if site := request.headers.get("sec-fetch-site"):

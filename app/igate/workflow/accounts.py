@@ -41,14 +41,15 @@ def setup_link(db: Session) -> str | None:
     return None if has_administrator(db) else link_path(db, None)
 
 
-def link_path(db: Session, user: User | None) -> str:
-    """A one-time link at which the person sets a password. It replaces their earlier links."""
-    credentials.revoke_all(db, user, "link")
+def link_path(db: Session, user: User | None, *, keep_earlier: bool = False) -> str:
+    """A one-time link at which the person sets a password. Using it ends all their other links."""
+    if not keep_earlier:
+        credentials.revoke_all(db, user, "link")
     life = RESET_LIFE if user and user.joined_at else INVITATION_LIFE
     return f"/welcome/{credentials.issue(db, 'link', user, life)}"
 
 
-def invite(db: Session, inviter: User, email: str, *, guest: bool = False) -> User:
+def invite(db: Session, inviter: User | None, email: str, *, guest: bool = False) -> User:
     """Add someone who has yet to sign in. Things can be shared with them at once."""
     email = checked_email(email)
     if by_email(db, email):
@@ -86,5 +87,5 @@ def rename(user: User, name: str) -> None:
 
 def change_password(db: Session, user: User, current: str, new: str, client: str) -> None:
     password_hash = passwords.hashed(new)
-    passwords.check(db, user.email, current, client)
+    passwords.check(db, user.email, current, client, refusal="Your current password is wrong.")
     passwords.replace(db, user, password_hash)

@@ -14,13 +14,13 @@ from igate.workflow.access import Access, Conflict, Role, visible_to
 from igate.workflow.text import checked_text
 
 
-def ask(access: Access, email: str, message: str = "") -> tuple[ReviewRequest, str]:
+def ask(access: Access, email: str, message: str = "", confirmed: bool = False) -> tuple[ReviewRequest, str]:
     """Let the expert review, and return the request and the path to send them.
 
     For someone with no account, the path is their invitation as a guest.
     """
     message = checked_text(message, "The message", required=False)
-    expert, invitation = sharing.find_or_invite(access, email)
+    expert, invitation = sharing.find_or_invite(access, email, confirmed)
     if expert.id == access.user.id:
         raise InputError("That is your own address. Give the address of the expert.")
     sharing.grant_at_least(access, expert, Role.REVIEWER)

@@ -1,13 +1,18 @@
 """An item's life: created, renamed, signed off, reopened, binned, restored and purged."""
 
-from sqlalchemy import Select, delete, select
+from typing import Literal
+
+from sqlalchemy import Select, delete, select, true
 from sqlalchemy.orm import Session
 
 from igate.store.base import now
 from igate.store.items import Event, Item
+from igate.store.jobs import ACTIVE, Job
 from igate.store.people import User
 from igate.workflow.access import Access, Conflict, Forbidden, Role, visible_to
 from igate.workflow.text import LINE_LIMIT, checked_line, checked_text, storable
+
+Selection = Literal["all", "mine", "shared", "signed-off"]
 
 
 def create(db: Session, user: User, kind: str, title: str) -> Access:
@@ -26,6 +31,17 @@ def listed(user: User, kind: str | None = None) -> Select:
     """What the user may see, last changed first."""
     query = select(Item).where(visible_to(user)).order_by(Item.updated_at.desc(), Item.id.desc())
     return query.where(Item.kind == kind) if kind else query
+
+
+def selected(user: User, selection: Selection) -> Select:
+    return listed(user).where(
+        {
+            "all": true(),
+            "mine": Item.owner_id == user.id,
+            "shared": Item.owner_id != user.id,
+            "signed-off": Item.signed_off_at.is_not(None),
+        }[selection]
+    )
 
 
 def binned(user: User) -> Select:
@@ -54,6 +70,8 @@ def sign_off(access: Access, note: str = "") -> None:
     note = checked_text(note, "The note", required=False)
     item = _locked(access)
     access.require_open()
+    if access.db.scalar(select(Job.id).where(Job.item_id == item.id, Job.state.in_(ACTIVE)).limit(1)):
+        raise Conflict("Work on this is still running. Sign off when it has finished, or cancel it.")
     access.record(f"signed off: {note}" if note else "signed off")
     item.signed_off_at, item.signed_off_by = now(), access.user
 

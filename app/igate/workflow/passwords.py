@@ -21,6 +21,8 @@ THROTTLE_MINUTES = 15
 # The limit per client is high because a whole site may sit behind one address.
 _TRIES_PER_ACCOUNT_AND_CLIENT, _TRIES_PER_ACCOUNT, _TRIES_PER_CLIENT = 5, 50, 200
 
+_WRONG = "The email address or the password is wrong."
+
 _HASHER = PasswordHash.recommended()
 # Each hash takes 64 MB, so a burst of sign-ins waits its turn.
 _HASHING = BoundedSemaphore(2)
@@ -42,7 +44,7 @@ def hashed(password: str) -> str:
         return _HASHER.hash(_as_bytes(password))
 
 
-def check(db: Session, email: str, password: str, client: str) -> User:
+def check(db: Session, email: str, password: str, client: str, refusal: str = _WRONG) -> User:
     """The person with this address and password. A refusal doesn't tell whether the address is known."""
     email = storable(email).strip().lower()
     attempt = _count_attempt(db, email, client)
@@ -51,7 +53,7 @@ def check(db: Session, email: str, password: str, client: str) -> User:
     with _HASHING:
         right = _HASHER.verify(_as_bytes(password), stored or _decoy())
     if not (right and user):
-        raise InputError("The email address or the password is wrong.")
+        raise InputError(refusal)
     db.execute(delete(Attempt).filter_by(email_hash=attempt.email_hash, client=client))
     return user
 

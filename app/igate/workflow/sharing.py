@@ -13,6 +13,10 @@ from igate.workflow.access import Access, Conflict, NotFound, Role, find
 SHARED_ROLES = {role.label: role for role in (Role.VIEWER, Role.REVIEWER, Role.EDITOR)}
 
 
+class UncheckedGuest(Conflict):
+    """The address belongs to a guest on another member's word alone. The owner must confirm the person."""
+
+
 def role_named(label: str) -> Role:
     if label not in SHARED_ROLES:
         raise InputError("The role must be viewer, reviewer or editor.")
@@ -23,9 +27,9 @@ def shares(access: Access) -> Sequence[Share]:
     return access.db.scalars(select(Share).filter_by(item_id=access.item.id).order_by(Share.id)).all()
 
 
-def share(access: Access, email: str, role: Role) -> tuple[Share, str | None]:
+def share(access: Access, email: str, role: Role, confirmed: bool = False) -> tuple[Share, str | None]:
     """Set a person's role. For someone with no account, also return the path of their invitation."""
-    person, invitation = find_or_invite(access, email)
+    person, invitation = find_or_invite(access, email, confirmed)
     return _grant(access, person, role), invitation
 
 
@@ -35,19 +39,23 @@ def grant_at_least(access: Access, person: User, role: Role) -> None:
         _grant(access, person, role)
 
 
-def find_or_invite(access: Access, email: str) -> tuple[User, str | None]:
+def find_or_invite(access: Access, email: str, confirmed: bool) -> tuple[User, str | None]:
     """The person with this address, invited as a guest if they are new, and the path of any invitation."""
     access.lock()
     db = access.db
     person = accounts.by_email(db, email) or accounts.invite(db, access.user, email, guest=True)
     if not person.active:
         raise InputError(f"The account of {person.name} has been deactivated.")
-    return person, accounts.link_path(db, person) if may_invite(access.user, person) else None
-
-
-def may_invite(user: User, person: User) -> bool:
-    """Whoever holds an invitation can become that person, so only a guest's own inviter gets a new one."""
-    return person.guest and person.joined_at is None and person.invited_by_id == user.id
+    own_guest = person.guest and person.invited_by_id == access.user.id
+    if not (confirmed or own_guest or person.vouched_for or _share_of(access, person)):
+        inviter = person.invited_by.name if person.invited_by else "someone else"
+        raise UncheckedGuest(
+            f"{person.email} is a guest whom {inviter} invited, and iGATE has not checked that the address "
+            "is theirs. Confirm that this is the person you mean."
+        )
+    # Whoever holds an invitation can become that person, so only a guest's own inviter gets one.
+    invite = own_guest and person.joined_at is None
+    return person, accounts.link_path(db, person, keep_earlier=True) if invite else None
 
 
 def unshare(access: Access, user_id: int) -> None:
@@ -58,6 +66,7 @@ def unshare(access: Access, user_id: int) -> None:
     access.record(f"stopped sharing with {existing.user.name}")
     _withdraw_request(access, existing.user)
     access.db.delete(existing)
+    access.db.flush()
 
 
 def share_with_everyone(access: Access, role: Role | None) -> None:

@@ -1,17 +1,14 @@
 """Signing in and out, and the one-time links at which people set a password."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from igate.errors import InputError
 from igate.web import sessions
 from igate.web.dependencies import Anyone, Db
-from igate.web.rendering import page, redirect, status_of
+from igate.web.rendering import Field, page, redirect, status_of
 from igate.workflow import accounts, inbox, passwords
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.get("/sign-in")
@@ -69,7 +66,7 @@ def sign_in_page(
     return page(
         request,
         "accounts/sign_in.html",
-        status_of(problem) if problem else 200,
+        status_of(problem),
         next=next,
         email=email,
         problem=problem,
