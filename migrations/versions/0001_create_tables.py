@@ -113,6 +113,19 @@ def upgrade() -> None:
     op.create_index("ix_comments_item_id", "comments", ["item_id"])
 
     op.create_table(
+        "drafts",
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("saved_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_drafts_author_id"),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_drafts_item_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("item_id", "author_id", name="pk_drafts"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_drafts_item_id", "drafts", ["item_id"])
+
+    op.create_table(
         "events",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
@@ -247,3 +260,84 @@ def upgrade() -> None:
     )
     op.create_index("ix_reports_blob_id", "reports", ["blob_id"])
     op.create_index("ix_reports_item_id", "reports", ["item_id"])
+
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("dataset_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("goal", sa.Text(), nullable=False),
+        sa.Column("screening", sa.Text(), nullable=False),
+        sa.Column("units", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("screened", sa.LargeBinary(), nullable=False),
+        sa.Column("rescreened", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_runs_author_id"),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name="fk_runs_dataset_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_runs_item_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_runs"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_runs_dataset_id", "runs", ["dataset_id"])
+    op.create_index("ix_runs_item_id", "runs", ["item_id"])
+
+    op.create_table(
+        "band_edits",
+        sa.Column("bands", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_band_edits_author_id"),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_band_edits_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_band_edits_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_band_edits"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_band_edits_item_id", "band_edits", ["item_id"])
+    op.create_index("ix_band_edits_run_id", "band_edits", ["run_id"])
+
+    op.create_table(
+        "findings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("profile", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_findings_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_findings"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_findings_run_id", "findings", ["run_id"])
+    op.create_index("ix_findings_tag", "findings", ["tag"])
+
+    op.create_table(
+        "verdicts",
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("decision", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("settles", sa.Boolean(), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_verdicts_author_id"),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_verdicts_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_verdicts_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_verdicts"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_verdicts_item_id", "verdicts", ["item_id"])
+    op.create_index("ix_verdicts_run_id", "verdicts", ["run_id"])
+    op.create_index("ix_verdicts_tag", "verdicts", ["tag"])
