@@ -4,6 +4,7 @@ from igate.charts.model import Axis, Chart, Layer, Line, Points, Rule, Tone, seg
 from igate.screening.validation import Check, Validation
 from igate.screening.window import Window
 from igate.words.numbers import percent
+from igate.words.question import titled
 from igate.words.window import Wording
 
 _INTERVALS_SHOWN = 20
@@ -41,7 +42,7 @@ def polygons(
             shortened(question.target, 40), {0: "other", 1: shortened(str(question.best), 20)}, (-0.2, 1.2)
         )
     else:
-        x, axis = validation.bins, Axis(_titled(question.target, words))
+        x, axis = validation.bins, Axis(titled(question.target, words.units))
 
     def heights(shares: tuple[float, ...], mean: float | None) -> tuple[float, ...]:
         return (1 - (mean or 0), mean or 0) if question.categorical else shares
@@ -114,8 +115,3 @@ def adherence(validation: Validation, words: Wording) -> Chart | None:
 def _gain_axis(words: Wording) -> Axis:
     unit = words.units.get(words.question.target)
     return Axis(f"Gain ({unit})" if unit else "Gain", percent=words.question.categorical)
-
-
-def _titled(name: str, words: Wording) -> str:
-    unit = words.units.get(name)
-    return shortened(name, 40) + (f" ({unit})" if unit else "")

@@ -101,7 +101,7 @@ class Handover:
 
     def _change_caution(self) -> str | None:
         if self.advice.window and self.advice.validation and not self.advice.check:
-            return f"The limits were changed after the last look at {self.source}, and have not been checked since."
+            return f"The limits were changed after the last look at {self.source}, and not checked since."
         if self.changed_after_look:
             return (
                 f"Limits or bands were changed after a look at {self.source}, so these rows are no longer an "

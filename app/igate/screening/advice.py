@@ -1,4 +1,4 @@
-"""From suspects to action: the window, its validation, what it would earn and the trial that would confirm it."""
+"""From suspects to action: the window, its validation and the trial that would confirm it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ def advise(
     draft: bool = True,
     unseen: Rows | None = None,
 ) -> Advice:
-    """A window from `suspects`, validated with their bands on the `unseen` rows, or else on the held-out ones."""
+    """A window from `suspects`, validated with their bands on `unseen`, or else on the held-out rows."""
     window = find_window(study.screening, candidates(suspects), max_limits, min_coverage, draft=draft)
     rows = study.held_out if unseen is None else unseen
     validation = None
@@ -91,11 +91,10 @@ def candidates(suspects: Iterable[Suspect]) -> list[Candidate]:
 
 
 def bands_of(suspect: Suspect) -> Bands:
-    def side(levels: Sequence[str] | None, *bands: tuple[float, float] | None) -> tuple[Limit, ...]:
+    def side(levels: tuple[str, ...], band: tuple[float, float] | None) -> Limit | None:
         if levels:
-            return (Limit(suspect.name, levels=tuple(levels), lag=suspect.lag or 0),)
-        return tuple(Limit(suspect.name, *band, lag=suspect.lag or 0) for band in bands if band)
+            return Limit(suspect.name, levels=levels, lag=suspect.lag or 0)
+        return Limit(suspect.name, *band, lag=suspect.lag or 0) if band else None
 
-    return Bands(
-        suspect.name, side(suspect.good_levels, suspect.good_band), side(suspect.bad_levels, suspect.bad_band)
-    )
+    good, bad = side(suspect.good_levels, suspect.good_band), side(suspect.bad_levels, suspect.bad_band)
+    return Bands(suspect.name, good, bad)

@@ -1,6 +1,6 @@
 """Windows, gains, shifts and trials in plain words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from igate.screening.advice import Advice
@@ -32,15 +32,6 @@ class Wording:
         if question.aim is not None:
             return f"mean distance of {question.target} from {self.level(question.aim)}"
         return f"mean {question.target}"
-
-    @property
-    def aim(self) -> str:
-        question = self.question
-        if question.categorical:
-            return f"more “{question.best}” in {question.target}"
-        if question.aim is not None:
-            return f"{question.target} close to {self.level(question.aim)}"
-        return f"{question.good}er {question.target}"
 
     @property
     def gain_meaning(self) -> str:
@@ -79,9 +70,6 @@ class Wording:
             return f"{', '.join(others)} or {last}" if others else last
         return span((limit.low, limit.high), self.units.get(limit.name))
 
-    def band(self, limits: Iterable[Limit]) -> str:
-        return ", or ".join(map(self.allowed, limits)) or UNKNOWN
-
     def rule(self, limit: Limit) -> str:
         return f"{limit.name}: {self.allowed(limit)}" + (f" ({self.delay(limit)})" if limit.lag else "")
 
@@ -92,9 +80,9 @@ class Wording:
         """What some unseen rows say of a window."""
         if check.low is None or check.high is None:
             return (
-                f"Of {source}, {counted(check.rows, 'row')} ({percent(check.coverage)}) ran inside the window, "
-                f"which can't settle it. A verdict needs {FEWEST_ROWS} rows inside, {FEWEST_ROWS} outside, "
-                "and a target that varies."
+                f"Of {source}, {counted(check.rows, 'row')} ({percent(check.coverage)}) ran inside the "
+                f"window, which can't settle it. A verdict needs {FEWEST_ROWS} rows inside, {FEWEST_ROWS} "
+                "outside, and a target that varies."
             )
         figures = f"the gain was {self.gain(check.gain)} (95% interval {self.interval(check)})"
         if check.verdict == "held":
@@ -106,8 +94,8 @@ class Wording:
     def trial(self, trial: Trial) -> str:
         return (
             f"A trial of {trial_size(trial)} would have an 80% chance of confirming a gain of "
-            f"{self.gain(trial.gain)}. Run {trial.pairs:,} pairs of blocks of {trial.block_rows:,} rows: in each "
-            "pair one block inside the window and one as usual, in an order settled by a coin."
+            f"{self.gain(trial.gain)}. Run {trial.pairs:,} pairs of blocks of {trial.block_rows:,} rows: "
+            "in each pair one block inside the window and one as usual, in an order settled by a coin."
         )
 
     def shift(self, shift: Shift) -> str:
@@ -134,7 +122,8 @@ class Wording:
             sensors = f"{counted(shifted, 'variable has', 'variables have')} shifted."
         if not validation.grades:
             return sensors
-        return f"{sensors} The mix of {self.question.by} {'has shifted' if validation.grades_shifted else 'is much as before'}."
+        mix = "has shifted" if validation.grades_shifted else "is much as before"
+        return f"{sensors} The mix of {self.question.by} {mix}."
 
     def grade_gaps(self, window: Window) -> str | None:
         """A warning where the window all but leaves a grade out."""
@@ -142,8 +131,8 @@ class Wording:
         if not rare:
             return None
         return (
-            f"Few rows of {self.question.by} {', '.join(rare[:8])}{' and others' * (len(rare) > 8)} ran inside "
-            "the window, so it says little about them. Filter to one of them to get a window of its own."
+            f"Few rows of {self.question.by} {', '.join(rare[:8])}{' and others' * (len(rare) > 8)} ran "
+            "inside the window, so it says little about them. Filter to one of them to get a window of its own."
         )
 
 
@@ -172,7 +161,7 @@ def describe(
     lines = [
         f"Operating window{' (a draft, from unreviewed suspects)' * window.draft}:",
         *(f"  {words.rule(limit)}" for limit in window.limits),
-        f"It covers {percent(window.coverage)} of the screening rows, with a gain of {words.gain(window.gain)}.",
+        f"On the screening rows it covers {percent(window.coverage)} and gains {words.gain(window.gain)}.",
         words.finding(advice.check, source) if advice.check else "It has not been checked on unseen rows.",
         words.gain_meaning,
         words.grade_gaps(window),

@@ -20,8 +20,8 @@ def validate(
 ) -> Validation:
     """Check `bands` and the window's `limits` on `rows`. The `watched` SSVs are also searched for shifts."""
     checker = _Checker(rows, Yardstick(rows, screening))
-    good = [_inside_any(each.good, rows) for each in bands]
-    bad = [_inside_any(each.bad, rows) for each in bands]
+    good = [inside(each.good, rows) if each.good else None for each in bands]
+    bad = [inside(each.bad, rows) if each.bad else None for each in bands]
     within = inside_all(limits, rows)
     window = _Checker(rows, Yardstick(rows, screening, limits)).check(within) if limits else None
     grades, grades_shifted = grade_mix(rows, screening)
@@ -75,12 +75,8 @@ class _Checker:
         return self.check(np.logical_and.reduce(given), bad=bad) if given else None
 
 
-def _inside_any(limits: Sequence[Limit], rows: Rows) -> np.ndarray | None:
-    return np.logical_or.reduce([inside(limit, rows) for limit in limits]) if limits else None
-
-
 def _binned(target: np.ndarray) -> tuple[tuple[float, ...], np.ndarray]:
-    """The bins' midpoints and each row's bin. A few distinct values get a bin each; outliers join the end bins."""
+    """The bins' midpoints and each row's bin. Outliers join the end bins."""
     distinct, places = np.unique(target, return_inverse=True)
     if len(distinct) <= _BINS:
         return tuple(distinct.tolist()), places

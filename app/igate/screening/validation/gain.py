@@ -19,8 +19,7 @@ from igate.screening.window.results import Limit
 
 FEWEST_ROWS = 8
 """Needed inside, and also outside."""
-_HISTORY = 5
-_LEAST_HISTORY = 2_000
+_HISTORY = 8_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Yardstick:
         """The steps that a `window` makes in the target are not taken for noise."""
         self.better, self.grades, self.ordered = advantage(rows), grade_codes(rows), rows.ordered
         parts = (earlier, rows) if earlier.ordered else (rows,)
-        recent = fft.next_fast_len(max(_HISTORY * len(rows), _LEAST_HISTORY))
+        recent = fft.next_fast_len(max(2 * len(rows), _HISTORY), real=True)
         # Without grades each part keeps its own level, so that the two join up as they did in time.
         history = np.concatenate([part.score if part.grades is None else advantage(part) for part in parts])
         if window:
@@ -83,7 +82,7 @@ def _upper_end(estimate: float, half: float, stretch: float) -> float:
 
 
 def _without_steps(history: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    """The step is judged where rows enter and leave (Cochrane–Orcutt), so that no drift is removed with it."""
+    """The step is judged where rows enter and leave (Cochrane–Orcutt), so that no drift goes with it."""
     noise = history
     for _ in range(3):
         level = noise - noise.mean()

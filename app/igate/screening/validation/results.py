@@ -11,11 +11,11 @@ Verdict = Literal["held", "did not hold", "too few rows"]
 
 @dataclass(frozen=True)
 class Bands:
-    """Where one SSV is said to be good and bad. A sweet spot has a bad band on each side."""
+    """Where one SSV is said to be good and bad."""
 
     name: str
-    good: tuple[Limit, ...]
-    bad: tuple[Limit, ...]
+    good: Limit | None
+    bad: Limit | None
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Validation:
 
 @dataclass(frozen=True)
 class Trial:
-    """A plant trial with an 80% chance of confirming `gain`: blocks inside the window and as usual, in pairs."""
+    """A trial with an 80% chance of confirming `gain`: pairs of blocks, inside the window and as usual."""
 
     gain: float
     pairs: int

@@ -1,4 +1,4 @@
-"""Whether two sets of rows come from comparable operation: which sensors, and which mix of grades, shifted."""
+"""Whether two sets of rows come from comparable operation, or the sensors or the mix of grades shifted."""
 
 from collections.abc import Iterable
 

@@ -17,7 +17,8 @@ def plan_trial(rows: Rows, gain: float, lag: int = 0) -> Trial:
     """Pairs of neighbouring blocks, one run inside the window and one as usual, in random order.
 
     Pairing cancels slow drift. The pairs needed for a paired t-test (two-sided 5%, power 80%) follow from how
-    much neighbouring blocks differed in `rows`. A block lasts a day where rows are frequent, and outlasts a lag.
+    much neighbouring blocks differed in `rows`. A block lasts a day where rows are frequent, and
+    outlasts a lag.
     """
     better, per_day = advantage(rows), rows_per_day(rows)
     block = max(_SHORTEST_BLOCK, min(round(per_day or 0), len(better) // 40), 4 * lag)

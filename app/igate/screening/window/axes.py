@@ -1,4 +1,4 @@
-"""Where a limit may lie. Ends are round figures from the start, so rounding can't spoil a window's coverage."""
+"""Where a limit may lie. Ends are round figures from the start, so rounding can't spoil the coverage."""
 
 import math
 from dataclasses import dataclass, replace

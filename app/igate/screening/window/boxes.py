@@ -2,9 +2,13 @@
 
 It maximises  gain × coverage^a,  one limit at a time, while `a` falls from 1 towards 0. The box then shrinks
 on all sides at once, as far as the least coverage allows, and no limit takes all the room for itself.
+
+A box that was hardly met in some quarter of the history is a season or a campaign as much as a setting, and
+is often out of reach later on. It has to gain more to win.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +22,10 @@ _EXPONENTS = (1.0, 0.7, 0.5, 0.35, 0.2, 0.1)
 _LAST_EXPONENT = 0.04
 _END_COST = 0.985
 _MAX_SWEEPS = 6
+_QUARTERS = 4
+# A box loses up to this much of its merit where a quarter has less than that share of the least coverage.
+_UNSTEADY_COST = 0.25
+_STEADY_SHARE = 0.4
 
 
 class BoxSearch:
@@ -25,54 +33,53 @@ class BoxSearch:
         self, axes: Sequence[Axis], groups: Sequence[str], value: np.ndarray, max_limits: int
     ) -> None:
         """`value` has mean 0. Of the axes with equal `groups`, at most one gets a limit."""
-        self.max_limits = max_limits
-        self.value = value
-        self.tops = np.array([axis.top for axis in axes])
+        self.axes, self.value, self.max_limits = axes, value, max_limits
         self.rivals = np.equal.outer(np.array(groups), np.array(groups))
-        self.codes = [axis.codes for axis in axes]
-        self.width = int(self.tops.max()) + 2
-        # Slot 0 of each axis collects its missing values.
+        self.quarters = np.arange(len(value)) * _QUARTERS // len(value)
+        # Each row counts into one slot of each axis. An axis' first slot collects its missing values.
+        self.width = max(axis.top for axis in axes) + 2
         self.slots = np.column_stack([axis.codes + 1 + place * self.width for place, axis in enumerate(axes)])
-        self.firsts = np.array([0, *range(1, self.width - 1, 2)])
-        self.lasts = np.array([*range(1, self.width - 1, 2), self.width - 2])
-        self.discounts = np.array([self._discounts(axis) for axis in axes])
+        self.slots += self.quarters[:, None] * len(axes) * self.width
+        # Every limit that can be tried, and the two running sums whose difference is its own.
+        limits = [(place, *_ranges(axis)) for place, axis in enumerate(axes)]
+        self.places, self.firsts, self.lasts, ends = np.hstack(
+            [np.broadcast_arrays(*each) for each in limits]
+        )
+        self.discounts = _END_COST**ends
+        self.below = self.places * self.width + self.firsts
+        self.through = self.places * self.width + self.lasts + 1
         self._tables: dict[frozenset, tuple[np.ndarray, np.ndarray]] = {}
+        self._extended: dict[tuple, Box] = {}
 
     def best(self, least_rows: int, starts: Sequence[Box] = (), *, thorough: bool = True) -> Box:
         """The best box found with at least `least_rows`, from nothing and from each of `starts`."""
-        boxes = [self._shrink({}, least_rows, _EXPONENTS if thorough or not starts else ())]
+        boxes = [self._shrink({}, least_rows, _EXPONENTS)] if thorough or not starts else []
         boxes += [self._shrink(start, least_rows, _EXPONENTS[3:]) for start in starts]
-        box = max(boxes, key=self._merit)
+        merit = partial(self._merit, least_rows=least_rows)
+        box = max(boxes, key=merit)
         for place in list(box) if thorough else []:
             for start in self._loosened(box, place):
-                box = max(box, self._shrink(start, least_rows, ()), key=self._merit)
+                box = max(box, self._shrink(start, least_rows, ()), key=merit)
         return box
 
     def mask(self, box: Box) -> np.ndarray:
         mask = np.ones(len(self.value), dtype=bool)
         for place, (first, last) in box.items():
-            mask &= (self.codes[place] >= first) & (self.codes[place] <= last)
+            mask &= (self.axes[place].codes >= first) & (self.axes[place].codes <= last)
         return mask
 
-    def _discounts(self, axis: Axis) -> np.ndarray:
-        """First × last: what is left of a merit after paying for the limit's ends. 0 rules a range out."""
-        lower, upper = self.firsts[:, None] > 0, self.lasts[None, :] < axis.top
-        allowed = (self.firsts[:, None] <= np.minimum(self.lasts[None, :], axis.top)) & (lower | upper)
-        if axis.levels:
-            allowed &= ~lower & (self.lasts[None, :] < axis.top - 1)
-        return np.where(allowed, _END_COST ** (lower.astype(int) + upper), 0).astype(np.float32)
-
-    def _merit(self, box: Box, exponent: float = _LAST_EXPONENT) -> float:
+    def _merit(self, box: Box, least_rows: int) -> float:
         mask = self.mask(box)
-        ends = sum(int(first > 0) + int(last < self.tops[place]) for place, (first, last) in box.items())
-        return float(self.value @ mask * max(mask.sum(), 1) ** (exponent - 1) * _END_COST**ends)
+        counts = np.bincount(self.quarters[mask], minlength=_QUARTERS)
+        ends = sum((first > 0) + (last < self.axes[place].top) for place, (first, last) in box.items())
+        return float(_merits(self.value @ mask, counts, least_rows, _LAST_EXPONENT) * _END_COST**ends)
 
     def _loosened(self, box: Box, place: int) -> list[Box]:
         """Boxes in which one limit has given up room for the others to take, and is tried again last."""
         if place not in box:
             return []
         (first, last), others = box[place], _without(box, place)
-        wider = [(max(first - codes, 0), min(last + codes, int(self.tops[place]))) for codes in (4, 12)]
+        wider = [(max(first - codes, 0), min(last + codes, self.axes[place].top)) for codes in (4, 12)]
         return [others, *({**others, place: ends} for ends in wider)]
 
     def _shrink(self, box: Box, least_rows: int, exponents: Sequence[float]) -> Box:
@@ -80,37 +87,65 @@ class BoxSearch:
             for _ in range(_MAX_SWEEPS):
                 before = box
                 for place in [*box, *[-1] * (self.max_limits - len(box))]:
-                    box = self._replace(_without(box, place), least_rows, exponent)
+                    others = _without(box, place)
+                    key = (frozenset(others.items()), least_rows, exponent)
+                    if key not in self._extended:
+                        self._extended[key] = self._extend(others, least_rows, exponent)
+                    box = self._extended[key]
                 if box == before:
                     break
         return box
 
-    def _replace(self, others: Box, least_rows: int, exponent: float) -> Box:
-        """`others` with the best further limit, if any is worth its cost."""
-        sums, counts = self._table(others)
-        totals = sums[:, None, self.lasts + 1] - sums[:, self.firsts, None]
-        rows = counts[:, None, self.lasts + 1] - counts[:, self.firsts, None]
-        merits = (
-            totals * np.maximum(rows, 1) ** np.float32(exponent - 1) * self.discounts * (rows >= least_rows)
+    def _extend(self, box: Box, least_rows: int, exponent: float) -> Box:
+        """`box` with the best further limit, if any is worth its cost."""
+        sums, counts = self._table(box)
+        whole, all_rows = self.width - 1, counts.sum(axis=0)
+        as_is = max(float(_merits(sums[whole], counts[:, whole], least_rows, exponent)), 0)
+        totals = (sums[self.through] - sums[self.below]) * self.discounts
+        free = ~self.rivals[list(box)].any(axis=0)
+        # Few limits leave enough rows and could win even with the fewest: only those are weighed in full.
+        tried = np.flatnonzero(
+            (totals > as_is * least_rows ** (1 - exponent))
+            & (all_rows[self.through] - all_rows[self.below] >= least_rows)
+            & free[self.places]
         )
-        merits[self.rivals[list(others)].any(axis=0)] = 0
-        place, first, last = np.unravel_index(np.argmax(merits), merits.shape)
-        box = {**others, int(place): (int(self.firsts[first]), int(min(self.lasts[last], self.tops[place])))}
-        as_is = sums[0, -1] * max(counts[0, -1], 1) ** (exponent - 1)
-        return box if merits[place, first, last] > max(as_is, 0) else others
+        rows = counts.take(self.through[tried], axis=1) - counts.take(self.below[tried], axis=1)
+        merits = _merits(totals[tried], rows, least_rows, exponent)
+        if merits.max(initial=0) <= as_is:
+            return box
+        best = tried[merits.argmax()]
+        return {**box, int(self.places[best]): (int(self.firsts[best]), int(self.lasts[best]))}
 
     def _table(self, box: Box) -> tuple[np.ndarray, np.ndarray]:
-        """Axes × codes: running sums and counts over the rows in `box`, starting from the missing values."""
+        """Over the rows in `box`, running along each axis' slots: the values' sum, and each quarter's count."""
         key = frozenset(box.items())
         if key not in self._tables:
             mask = self.mask(box)
-            slots, axes = self.slots[mask].ravel(), len(self.codes)
-            sums, counts = (
-                np.bincount(slots, weights, axes * self.width).reshape(axes, -1).cumsum(axis=1)
-                for weights in (np.repeat(self.value[mask], axes), None)
-            )
-            self._tables[key] = sums.astype(np.float32), counts.astype(np.float32)
+            slots, shape = self.slots[mask].ravel(), (_QUARTERS, len(self.axes), self.width)
+            size = _QUARTERS * len(self.axes) * self.width
+            sums = np.bincount(slots, np.repeat(self.value[mask], len(self.axes)), size).reshape(shape)
+            counts = np.bincount(slots, None, size).reshape(shape).cumsum(axis=2, dtype=np.float32)
+            self._tables[key] = sums.sum(axis=0).cumsum(axis=1).ravel(), counts.reshape(_QUARTERS, -1)
         return self._tables[key]
+
+
+def _ranges(axis: Axis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first code, the last code and the number of closed ends of each limit on an axis."""
+    marks = np.arange(1, axis.top, 2)
+    if axis.levels:
+        return np.zeros_like(marks[:-1]), marks[:-1], np.ones_like(marks[:-1])
+    firsts, lasts = (grid.ravel() for grid in np.meshgrid([0, *marks], [*marks, axis.top]))
+    ends = (firsts > 0).astype(int) + (lasts < axis.top)
+    valid = (firsts <= lasts) & (ends > 0)
+    return firsts[valid], lasts[valid], ends[valid]
+
+
+def _merits(totals: np.ndarray, counts: np.ndarray, least_rows: int, exponent: float) -> np.ndarray:
+    """From boxes' summed values, and their rows in each quarter along the first axis."""
+    rows = counts.sum(axis=0)
+    steady = np.minimum(counts.min(axis=0) * (_QUARTERS / (_STEADY_SHARE * least_rows)), 1)
+    kept = (1 - _UNSTEADY_COST + _UNSTEADY_COST * steady) * (rows >= least_rows)
+    return totals * np.maximum(rows, 1) ** (exponent - 1) * kept
 
 
 def _without(box: Box, place: int) -> Box:

@@ -31,7 +31,7 @@ class Effects:
 
 def fit_effects(axes: list[Axis], target: np.ndarray, grades: np.ndarray, ordered: bool) -> Effects:
     bases = [_basis(axis) for axis in axes]
-    design = np.vstack([basis.T[:, axis.codes] for axis, basis in zip(axes, bases, strict=True)])
+    design = np.vstack([basis.T.take(axis.codes, axis=1) for axis, basis in zip(axes, bases, strict=True)])
     if grades.any():
         design = np.array([centred(term, grades) for term in design], dtype=np.float32)
     target = centred(target, grades)
@@ -102,11 +102,7 @@ def _whitening(residuals: np.ndarray) -> np.ndarray:
 
 
 def _filtered(series: np.ndarray, taps: np.ndarray) -> np.ndarray:
-    order, rows = len(taps) - 1, series.shape[-1]
-    result = series[..., order:].copy()
-    for lag in range(1, order + 1):
-        result += taps[lag] * series[..., order - lag : rows - lag]
-    return result
+    return np.apply_along_axis(np.convolve, -1, series, taps, "valid")
 
 
 def _unexplained(residuals: np.ndarray, taps: np.ndarray) -> np.ndarray:

@@ -80,7 +80,7 @@ def _varied(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _smoothed(axes: list[Axis], rows: Rows, sample: np.ndarray) -> tuple[list[Axis], np.ndarray]:
-    """The axes that matter most, and each sampled row's score with its drift and much of its noise removed."""
+    """The axes that matter most, and each sampled row's score without its drift and much of its noise."""
     grades, score = grade_codes(rows)[sample], _tamed(rows.score[sample])
     expected, sizes = np.zeros(len(sample)), np.zeros(len(axes))
     if rows.question.aim is not None:

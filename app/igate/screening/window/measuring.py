@@ -31,6 +31,8 @@ def grade_codes(rows: Rows) -> np.ndarray:
 
 def centred(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Each value less the mean of its group."""
+    if not groups.any():
+        return values - values.mean()
     return values - (np.bincount(groups, values) / np.maximum(np.bincount(groups), 1))[groups]
 
 
