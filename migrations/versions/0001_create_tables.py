@@ -320,6 +320,72 @@ def upgrade() -> None:
     op.create_index("ix_findings_tag", "findings", ["tag"])
 
     op.create_table(
+        "follow_ups",
+        sa.Column("dataset_id", sa.Integer(), nullable=False),
+        sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_follow_ups_author_id"),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name="fk_follow_ups_dataset_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_follow_ups_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_follow_ups_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_follow_ups"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_follow_ups_dataset_id", "follow_ups", ["dataset_id"])
+    op.create_index("ix_follow_ups_item_id", "follow_ups", ["item_id"])
+    op.create_index("ix_follow_ups_run_id", "follow_ups", ["run_id"])
+
+    op.create_table(
+        "looks",
+        sa.Column("dataset_id", sa.Integer(), nullable=True),
+        sa.Column("clock", sa.Text(), nullable=False),
+        sa.Column("span_start", sa.Double(), nullable=False),
+        sa.Column("span_end", sa.Double(), nullable=False),
+        sa.Column("checked", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("advice", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_looks_author_id"),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name="fk_looks_dataset_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_looks_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_looks_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_looks"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_looks_dataset_id", "looks", ["dataset_id"])
+    op.create_index("ix_looks_item_id", "looks", ["item_id"])
+    op.create_index("ix_looks_run_id", "looks", ["run_id"])
+
+    op.create_table(
+        "valuations",
+        sa.Column("per_unit", sa.Double(), nullable=True),
+        sa.Column("currency", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_valuations_author_id"),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_valuations_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_valuations_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_valuations"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_valuations_item_id", "valuations", ["item_id"])
+    op.create_index("ix_valuations_run_id", "valuations", ["run_id"])
+
+    op.create_table(
         "verdicts",
         sa.Column("tag", sa.Text(), nullable=False),
         sa.Column("decision", sa.Text(), nullable=False),
@@ -341,3 +407,26 @@ def upgrade() -> None:
     op.create_index("ix_verdicts_item_id", "verdicts", ["item_id"])
     op.create_index("ix_verdicts_run_id", "verdicts", ["run_id"])
     op.create_index("ix_verdicts_tag", "verdicts", ["tag"])
+
+    op.create_table(
+        "window_versions",
+        sa.Column("moved", sa.Boolean(), nullable=False),
+        sa.Column("window", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("search", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_window_versions_author_id"),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_window_versions_item_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name="fk_window_versions_run_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_window_versions"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_window_versions_item_id", "window_versions", ["item_id"])
+    op.create_index("ix_window_versions_run_id", "window_versions", ["run_id"])
