@@ -108,13 +108,13 @@ class Analysis:
         """The PDF."""
         from igate.reports.analysis import render
 
-        return render(self._contents)
+        return render(self.contents)
 
     def workbook(self) -> bytes:
         """All results as an Excel file."""
         from igate.reports.workbook import workbook
 
-        return workbook(self._contents)
+        return workbook(self.contents)
 
     def runs_csv(self) -> bytes:
         from igate.reports.runs import runs_csv
@@ -122,7 +122,7 @@ class Analysis:
         return runs_csv(self.runs)
 
     @cached_property
-    def _contents(self) -> "AnalysisReport":
+    def contents(self) -> "AnalysisReport":
         from igate.reports.analysis import AnalysisReport, to_plot
         from igate.reports.handover import Handover
 

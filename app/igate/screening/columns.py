@@ -21,6 +21,7 @@ class Columns:
         self.length = len(frame)
         self.kinds = {str(name): _kind(dtype) for name, dtype in frame.dtypes.items()}
         self._fetched: dict[str, Values] = {}
+        self._coded: dict[str, pd.Categorical] = {}
 
     def __getitem__(self, name: str) -> Values:
         if name not in self._fetched:
@@ -38,8 +39,10 @@ class Columns:
         values = self[name]
         if isinstance(values, pd.Categorical):
             return values
-        coded = pd.Categorical(values)
-        return coded.rename_categories([_label(level) for level in coded.categories])
+        if name not in self._coded:
+            coded = pd.Categorical(values)
+            self._coded[name] = coded.rename_categories([_label(level) for level in coded.categories])
+        return self._coded[name]
 
     def _fetch(self, name: str) -> Values:
         column = self.frame[name]

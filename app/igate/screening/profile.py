@@ -1,6 +1,6 @@
 """What a suspect's charts show, from the screening rows: a few kilobytes, however many rows there are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -60,7 +60,9 @@ class Profile:
 
 
 def profile(study: Study, suspect: Suspect) -> Profile:
-    question, rows = study.question, study.screening.compared()
+    # Without its long lists of names, since a profile is stored for each suspect.
+    question = replace(study.question, exclude=(), outcomes=(), tie_breakers=())
+    rows = study.screening.compared()
     if suspect.kind == "time" or suspect.name not in study.ssvs:
         return Profile(question, 0)
     recorded = rows.values(suspect.name, suspect.lag or 0)

@@ -1,12 +1,13 @@
 """The whole screening: the evidence of all rows, then the best-and-worst comparison at the lags it found."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
+from igate.names import quoted
 from igate.progress import Progress, part, silent
-from igate.screening.evidence import Evidence, weigh
+from igate.screening.evidence import Evidence, looks_like_grade, weigh
 from igate.screening.extremes.comparing import HOLM_LEVEL, compare
 from igate.screening.extremes.count import chance_of_count
 from igate.screening.extremes.results import Band, Comparison
@@ -29,14 +30,15 @@ def run(study: Study, progress: Progress = silent) -> Screening:
     evidence |= {name: Evidence("untested", reason) for name, reason in study.untested.items()}
     suspects = [_suspect(rows, name, evidence[name], comparisons.get(name)) for name in study.ssvs]
     chance = chance_of_count(question.min_count, question.group_size) if question.test == "count" else None
-    notes = (*study.notes, *_notes(question, len(comparisons)))
-    progress(1, "Screened")
+    grade_like = _grade_like(rows, names)
+    notes = (*study.notes, *_notes(question, len(comparisons), grade_like))
     ranked = tuple(sorted(suspects, key=_rank))
-    return Screening(question, ranked, study.split, study.left_out, study.target, chance, notes)
+    progress(1, "Screened")
+    return Screening(question, ranked, study.split, study.left_out, study.target, chance, notes, grade_like)
 
 
 def single_runs(study: Study, suspects: Iterable[Suspect]) -> pd.DataFrame:
-    """The runs behind a screening's medians, a row for each SSV and run. Give all SSVs: Holm's p counts them."""
+    """The runs behind a screening's medians, a row for each SSV and run. Holm's p needs all SSVs."""
     lags = {suspect.name: suspect.lag or 0 for suspect in suspects if suspect.comparison}
     return compare(study.screening.compared(), lags).frame()
 
@@ -57,9 +59,8 @@ def _suspect(rows: Rows, name: str, evidence: Evidence, comparison: Comparison |
 
 
 def _contradicted(rows: Rows, name: str, evidence: Evidence, good: Band, bad: Band) -> bool:
-    """Whether the end runs miss the range that all rows find good, and their own good band does no better
-    than the average row or than their bad band."""
-    if evidence.good_band is None or _overlap(good, evidence.good_band):
+    """Whether the end runs' good band misses the range that all rows find good, and is a poor one."""
+    if evidence.good_band is None or evidence.bands_grade or _overlap(good, evidence.good_band):
         return False
     if evidence.shape in ("peak", "dip") or rows.aim is not None or rows.grades is not None:
         poor = filter(None, [evidence.bad_band, evidence.other_bad_band])
@@ -79,11 +80,22 @@ def _rank(suspect: Suspect) -> tuple[int, float, float, str]:
     return LABELS.index(suspect.label), -strength, -(suspect.count or 0), suspect.name
 
 
-def _notes(question: Question, tested: int) -> list[str]:
+def _grade_like(rows: Rows, names: list[str]) -> tuple[str, ...]:
+    if rows.question.by:
+        return ()
+    sample = rows.positions[:: len(rows) // 2000 + 1]
+    return tuple(looks_like_grade(rows.columns.frame.take(sample)[names]))
+
+
+def _notes(question: Question, tested: int, grade_like: tuple[str, ...]) -> Iterator[str]:
+    if grade_like:
+        yield (
+            f"{quoted(grade_like, 'or')} looks like a grade or an operating mode. If it is one, screen "
+            "within it (--by): otherwise whatever differs between grades can pass for a cause."
+        )
     least = least_wilcoxon_p(question.group_size) * (1 if question.aim is None else 2)
-    if question.test != "wilcoxon" or tested * least <= HOLM_LEVEL:
-        return []
-    return [
-        f"With groups of {question.group_size} and {tested:,} SSVs, not even a complete separation passes "
-        "the exact Wilcoxon test after Holm's adjustment. Use larger groups, or the count."
-    ]
+    if question.test == "wilcoxon" and tested * least > HOLM_LEVEL:
+        yield (
+            f"With groups of {question.group_size} and {tested:,} SSVs, not even a complete separation "
+            "passes the exact Wilcoxon test after Holm's adjustment. Use larger groups, or the count."
+        )

@@ -18,6 +18,8 @@ from igate.screening.selection import LeftOut, select_rows
 from igate.screening.split import Split, split_rows
 from igate.screening.target import TargetSummary, summarise
 
+MAX_DRAWN = 20_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -58,6 +60,8 @@ class Study:
             raise InputError(
                 "The second table has no rows that have a target and pass the analysis's filters."
             )
+        if question.max_lag and not rows.ordered:
+            raise InputError("The second table has no order in time, so delays can't be applied to it.")
         return rows
 
     def unseen_rows_of(self, frame: pd.DataFrame) -> Rows:
@@ -148,6 +152,12 @@ def _check_ssvs(study: Study) -> None:
     if not study.ssvs:
         raise InputError(
             f"There is no usable SSV: no column is left to compare with “{study.question.target}”."
+        )
+    question = study.question
+    if question.categorical and len(study.ssvs) * question.runs * question.group_size > MAX_DRAWN:
+        raise InputError(
+            f"{question.runs:,} runs with groups of {question.group_size} are too many for {len(study.ssvs):,} "
+            f"SSVs: the three multiplied may be at most {MAX_DRAWN:,}."
         )
     rows = study.screening.compared()
     if all(why_untested(rows, name) for name in study.ssvs):

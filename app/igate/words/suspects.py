@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from igate.names import quoted
-from igate.screening.extremes.results import Comparison
+from igate.screening.extremes.results import Band, Comparison
 from igate.screening.question import Question
 from igate.screening.results import Label, Screening, Suspect
 from igate.words.numbers import UNKNOWN, counted, figure, p_value, percent, quantity, span
-from igate.words.times import when
 
 Units = Mapping[str, str]
 
@@ -19,10 +18,10 @@ LABEL_NAMES: dict[Label, str] = {
     "untested": "Not tested",
 }
 LABEL_MEANINGS: dict[Label, str] = {
-    "confirmed": "Goes with the target across all screening rows, even after allowing for drift. About 1 in 20 "
-    "of these may be chance. It shows a link, not a cause: an expert decides.",
-    "trend-only": "Goes with the target, but only in the way that any two things do which drift over the same "
-    "weeks. The data can't tell whether it matters.",
+    "confirmed": "Goes with the target across all screening rows, even after allowing for drift. About 1 in "
+    "20 of these may be chance. It shows a link, not a cause: an expert decides.",
+    "trend-only": "Goes with the target only if time is ignored. Any two things that drift over the same "
+    "weeks can look this way, so the data can't tell whether it matters.",
     "extremes-only": "Differs between the few best and worst rows, with no support in the others. Most of "
     "these are chance.",
     "none": "No sign of a link with the target.",
@@ -45,8 +44,8 @@ def chance(screening: Screening) -> str:
     if screening.chance is None:
         return ""
     level = (
-        f"With {question.group_size} rows against {question.group_size}, an unrelated variable reaches a count "
-        f"of {question.min_count} or more by chance in {percent(screening.chance)} of comparisons"
+        f"With {question.group_size} rows against {question.group_size}, an unrelated variable reaches a "
+        f"count of {question.min_count} or more by chance in {percent(screening.chance)} of comparisons"
     )
     if question.categorical:
         return f"{level}. To be retained it must do so in at least half of the {question.runs} runs."
@@ -105,26 +104,15 @@ def sentence(suspect: Suspect, question: Question, units: Units) -> str:
 
 
 def remarks(suspect: Suspect, question: Question, units: Units) -> list[str]:
-    """What an expert should know before acting on it."""
+    """What an expert should know before acting on it, beyond the reason for its label."""
     evidence, unit, said = suspect.evidence, units.get(suspect.name), []
-    if evidence.probable_outcome:
-        said.append(
-            f"It tracks {question.target} so closely that it is probably another outcome, not something to set."
-        )
     if suspect.bands_doubtful:
         said.append(
             f"Its bands come from only {2 * question.group_size} rows, and the other rows contradict them. "
             f"All rows put the good range at {span(evidence.good_band, unit)}."
         )
-    if suspect.lag:
-        said.append(f"It acts with a delay: its values are taken {counted(suspect.lag, 'row')} earlier.")
-    if change := evidence.change:
-        at = f"on {when(change.time)}" if change.time else f"at row {change.row + 1:,}"
-        said.append(f"It and {question.target} stepped together once, {at}. Ask what changed then.")
     if suspect.group and suspect.group != suspect.name:
         said.append(f"It is nearly a duplicate of “{suspect.group}”.")
-    if evidence.grades_disagree:
-        said.append(f"Its effect differs from one {question.by} to another.")
     return said + _grade_bands(suspect, unit)
 
 
@@ -151,15 +139,27 @@ def _run(values: tuple[float, ...], band: tuple[float, float], low: bool, rows: 
 
 
 def _grade_bands(suspect: Suspect, unit: str | None) -> list[str]:
-    """Only where a grade runs at a level so different that the band shown wouldn't serve it."""
-    comparison = suspect.comparison
-    if not (comparison and comparison.good_band and len(comparison.grade_shifts) > 1):
+    """Only where the band that is shown wouldn't serve every grade."""
+    usual, others = _shifted_bands(suspect) if suspect.bands_from == "end-runs" else _own_bands(suspect)
+    if usual is None:
         return []
-    (usual, _), *others = comparison.grade_shifts
+    bands = [f"{span(band, unit)} for “{grade}”" for grade, band in others[:_GRADES_NAMED]]
+    return [f"The bands are for “{usual}”." + (f" The good band is {'; '.join(bands)}." if bands else "")]
+
+
+def _shifted_bands(suspect: Suspect) -> tuple[str | None, list[tuple[str, Band]]]:
+    comparison = suspect.comparison
+    if not (comparison and comparison.good_band and comparison.grade_shifts):
+        return None, []
     low, high = comparison.good_band
     values = comparison.bob + comparison.wow
-    apart = [(grade, shift) for grade, shift in others if abs(shift) > (max(values) - min(values)) / 10]
-    bands = [
-        f"{span((low + shift, high + shift), unit)} for “{grade}”" for grade, shift in apart[:_GRADES_NAMED]
+    noticeable = (max(values) - min(values)) / 10
+    apart = [(grade, (low + by, high + by)) for grade, by in comparison.grade_shifts if abs(by) > noticeable]
+    return comparison.grade_shifts[0][0] if apart else None, apart
+
+
+def _own_bands(suspect: Suspect) -> tuple[str | None, list[tuple[str, Band]]]:
+    usual = suspect.evidence.bands_grade if suspect.bands_from else None
+    return usual, [
+        (g.grade, g.good_band) for g in suspect.evidence.grades if g.good_band and g.grade != usual
     ]
-    return [f"The bands are for “{usual}”. The good band is {'; '.join(bands)}."] if bands else []

@@ -1,0 +1,22 @@
+import numpy as np
+import pandas as pd
+
+from igate.words import suspects as say
+from tests.screening.classic_support import plant, screened, shuffled
+
+
+def test_the_sentence_says_how_many_of_the_best_and_worst_rows_ran_where():
+    temperature = [401, 402, 403, 404, 405, 406, 411, 412, 410, 413, 414, 415, 416, 417, 418, 419]
+    frame = shuffled(pd.DataFrame({"oven": temperature, "y": np.arange(16)}))
+    screening = screened(frame, "low", holdout=0)
+    assert say.sentence(screening.suspect("oven"), screening.question, {"oven": "°C"}) == (
+        "6 of the 8 best rows ran at 406 °C or less; 7 of the 8 worst rows ran at 413 °C or more."
+    )
+
+
+def test_a_grade_at_another_level_is_given_its_own_band():
+    frame = plant(600).assign(grade=np.resize(["A", "B", "A"], 600))
+    frame.loc[frame["grade"] == "B", "driver"] += 100
+    screening = screened(frame, by="grade")
+    said = " ".join(say.remarks(screening.suspect("driver"), screening.question, {}))
+    assert "The bands are for “A”. The good band is 101." in said
