@@ -55,3 +55,13 @@
   document.addEventListener("htmx:after:settle", drawNew);
   document.addEventListener("toggle", drawNew, true);
 })();
+
+// Makes a drag across a drawn chart call `use` with the range of x that it covered.
+function onRangeDragged(chart, use) {
+  Plotly.relayout(chart, { dragmode: "select", selectdirection: "h" });
+  chart.on("plotly_selected", async (selected) => {
+    if (!selected?.range) return;
+    await Plotly.update(chart, { selectedpoints: null }, { selections: [] });
+    use(selected.range.x);
+  });
+}

@@ -1,4 +1,4 @@
-"""What earlier teams found: search, and every verdict on a variable. Each query sees only what the user may."""
+"""What earlier teams found: search, and the verdicts on a variable. A query sees only what its user may."""
 
 from collections.abc import Sequence
 from typing import Literal

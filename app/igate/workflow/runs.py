@@ -85,5 +85,5 @@ def screened_rows(run: Run, length: int) -> np.ndarray:
 
 
 def tag_of(name: str) -> str:
-    """One sensor is spelled with other capitals and spaces from export to export. Postgres indexes short text only."""
+    """Exports differ in a name's capitals and spaces. Postgres can index only short text."""
     return " ".join(name.split()).casefold()[:500]

@@ -34,7 +34,7 @@ def screen(context: Context, *, dataset_id: int, question: dict[str, Any]) -> Sa
     context.progress(0, "Loading the data")
     with context.session() as db:
         dataset = db.get_one(Dataset, dataset_id)
-        table = datasets.load(db, dataset)
+        table, fingerprint = datasets.load(db, dataset), datasets.fingerprint(dataset)
         study = prepare(table.frame, QUESTION.validate_python(question))
         rescreened = _seen_before(db, dataset, table.frame, study.question.time)[study.held_out.positions]
     screening = run(study, part(context.progress, 0.05, 0.9))
@@ -44,7 +44,7 @@ def screen(context: Context, *, dataset_id: int, question: dict[str, Any]) -> Sa
         dataset_id=dataset_id,
         author_id=context.user_id,
         version=__version__,
-        basis=_basis(screening.question, datasets.fingerprint(dataset)),
+        basis=_basis(screening.question, fingerprint),
         goal=goal(screening.question, table.units),
         screening=runs.SCREENING.dump_json(screening).decode(),
         units=table.units,
