@@ -33,7 +33,7 @@ class User(Base):
 
     @property
     def vouched_for(self) -> bool:
-        """Any member can invite a guest under any address, and nothing has shown that address to be theirs."""
+        """False for a guest on a member's word alone: any member can invite any address."""
         return (
             not self.guest or bool(self.identities) or (self.invited_by is not None and self.invited_by.admin)
         )

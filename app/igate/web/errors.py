@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from igate.errors import InputError
 from igate.web.addresses import is_api
 from igate.web.dependencies import InBin
-from igate.web.rendering import is_fragment, page, redirect, status_of
+from igate.web.rendering import is_fragment, is_htmx, page, redirect, status_of
 from igate.web.sessions import NotSignedIn, identify
 from igate.workflow.access import Forbidden, NotFound
 from igate.workflow.text import storable
@@ -68,20 +68,22 @@ def _explain(error: Exception) -> tuple[int, str]:
 
 
 def _to_sign_in(request: Request) -> Response:
-    wanted = urlsplit(request.headers.get("hx-current-url") or str(request.url))
+    wanted = urlsplit(
+        request.headers.get("hx-current-url", "/") if is_fragment(request) else str(request.url)
+    )
     path = wanted.path + (f"?{wanted.query}" if wanted.query else "")
     url = "/sign-in" if path == "/" else f"/sign-in?{urlencode({'next': path})}"
-    return Response(status_code=401, headers={"hx-redirect": url}) if is_fragment(request) else redirect(url)
+    return Response(status_code=401, headers={"hx-redirect": url}) if is_htmx(request) else redirect(url)
 
 
 def _error_page(request: Request, error: Exception, status: int, message: str) -> Response:
     # The request's session has been rolled back, so its rows can't be read any more.
     request.state.access = request.state.user = None
     context = {"title": _TITLES.get(status, "That didn't work"), "message": storable(message), "code": status}
-    if is_fragment(request):
+    if is_fragment(request) or (is_htmx(request) and request.method != "GET"):
         response = page(request, "errors/notice.html", status, **context)
         # The notice must not replace the form, and with it what the user typed.
-        response.headers.update({"hx-retarget": "#notices", "hx-reswap": "innerHTML"})
+        response.headers.update({"hx-retarget": "#notices", "hx-reswap": "innerHTML", "hx-push-url": "false"})
         return response
     binned = error.item_id if isinstance(error, InBin) else None
     with request.app.state.database.session() as db:

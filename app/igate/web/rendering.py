@@ -60,7 +60,11 @@ def redirect(url: str, message: str | None = None) -> Response:
 
 
 def is_fragment(request: Request) -> bool:
-    """Whether htmx asked, for a part of the page that is open."""
+    """Whether htmx asked for a part of the page that is open. A boosted link or form gets a whole page."""
+    return is_htmx(request) and "hx-boosted" not in request.headers
+
+
+def is_htmx(request: Request) -> bool:
     return "hx-request" in request.headers
 
 

@@ -23,7 +23,9 @@ _ADDRESS = re.compile(r"(?:[^<>@]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?")
 
 def checked_email(text: str) -> str:
     text = checked_line(text, "The email address")
-    if not (found := _ADDRESS.fullmatch(text)):
+    found = _ADDRESS.fullmatch(text)
+    # An invisible character would let an address pass for someone else's.
+    if not (found and found[1].isprintable()):
         raise InputError(f"“{text}” is not an email address. Give one address, such as name@example.com.")
     return found[1].lower()
 

@@ -1,4 +1,4 @@
-"""The API's OpenAPI document, and a reference drawn from it on the server, which needs no script or network."""
+"""The API's OpenAPI document, and a reference drawn from it that needs no script or network."""
 
 import json
 from collections import defaultdict
