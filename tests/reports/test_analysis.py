@@ -33,7 +33,9 @@ def result():
 def pages(result):
     remarks = (Remark("reviewer", NOON, "kept it"), Remark("owner", NOON, text="Seen in <b>March</b> too."))
     reviews = {
-        TAG: Review("kept", remarks=remarks, moved=((0.25, 1.75), None)),
+        TAG: Review(
+            "kept", remarks=remarks, moved=replace(result.screening.suspect(TAG), good_band=(0.25, 1.75))
+        ),
         "decoy 2": Review("discarded", "bad sensor"),
     }
     contents = replace(result.contents, reviews=reviews, cautions=("Forty rows were screened before.",))

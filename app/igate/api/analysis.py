@@ -1,6 +1,5 @@
 """What `igate.screen` returns."""
 
-import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from igate.errors import InputError
 from igate.screening import window
 from igate.screening.advice import Advice, advise, unreviewed
 from igate.screening.course import target_course
@@ -29,13 +27,10 @@ if TYPE_CHECKING:
 class WindowSettings:
     max_limits: int
     min_coverage: float
-    value_per_unit: float | None
-    currency: str
+    worth: Worth | None
 
     def __post_init__(self) -> None:
         window.check_settings(self.max_limits, self.min_coverage)
-        if self.value_per_unit is not None and not 0 < self.value_per_unit < math.inf:
-            raise InputError(f"The value per unit must be a number above 0, not {self.value_per_unit:g}.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,8 +121,7 @@ class Analysis:
         from igate.reports.analysis import AnalysisReport, to_plot
         from igate.reports.handover import Handover
 
-        table, question, settings = self.table, self.screening.question, self.settings
-        worth = Worth(settings.value_per_unit, settings.currency) if settings.value_per_unit else None
+        table, question, worth = self.table, self.screening.question, self.settings.worth
         return AnalysisReport(
             title=f"What drives {question.target}",
             created=datetime.now(UTC),

@@ -14,6 +14,7 @@ from igate.screening.question import Question, Test, read_good
 from igate.screening.rules import read_filters, read_periods
 from igate.screening.run import run
 from igate.screening.study import prepare
+from igate.screening.validation import Worth
 from igate.screening.window import MAX_LIMITS, MIN_COVERAGE
 from igate.tables import ReadOptions, Table, as_table
 
@@ -82,7 +83,8 @@ def screen(
         drop_ssv_outliers=drop_ssv_outliers,
         runs=runs,
     )
-    settings = WindowSettings(max_limits, min_coverage, value_per_unit, currency)
+    worth = None if value_per_unit is None else Worth(value_per_unit, currency)
+    settings = WindowSettings(max_limits, min_coverage, worth)
     check_outputs([report, workbook, single_runs], [data, validate], pdf=report is not None)
     table = as_table(data, reading or ReadOptions(), progress=progress)
     study = prepare(table.frame, question)

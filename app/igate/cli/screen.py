@@ -10,6 +10,7 @@ from igate.cli.reading import read_file, reading_flags
 
 if TYPE_CHECKING:
     from igate.api.analysis import Analysis
+    from igate.screening.results import Suspect
     from igate.tables import ReadOptions
 
 app = typer.Typer()
@@ -98,7 +99,6 @@ def _analyse(file: Path, reading: "ReadOptions", given: dict[str, Any]) -> "Anal
 
 def _print_suspects(analysis: "Analysis") -> None:
     from igate.words import suspects as say
-    from igate.words.numbers import p_value
     from igate.words.window import describe
 
     screening, units = analysis.screening, analysis.table.units
@@ -107,11 +107,7 @@ def _print_suspects(analysis: "Analysis") -> None:
         print_line()
         print_table(
             ["SSV", "Evidence", "q", "Count", "Wilcoxon p", "Holm p", "Good", "Bad"],
-            (
-                [s.name, s.label, p_value(s.q), say.count(s), p_value(s.wilcoxon_p), p_value(s.holm_p)]
-                + [say.good_range(s, units), say.bad_range(s, units)]
-                for s in screening.flagged
-            ),
+            (_cells(suspect, units) for suspect in screening.flagged),
         )
     for lines in (
         _reasons(analysis),
@@ -119,6 +115,20 @@ def _print_suspects(analysis: "Analysis") -> None:
     ):
         for line in ["", *lines]:
             print_line(line)
+
+
+def _cells(suspect: "Suspect", units: dict[str, str]) -> list[str]:
+    from igate.words import suspects as say
+    from igate.words.numbers import p_value
+
+    figures = [p_value(suspect.q), say.count(suspect), p_value(suspect.wilcoxon_p), p_value(suspect.holm_p)]
+    return [
+        suspect.name,
+        suspect.label,
+        *figures,
+        say.good_range(suspect, units),
+        say.bad_range(suspect, units),
+    ]
 
 
 def _reasons(analysis: "Analysis") -> list[str]:

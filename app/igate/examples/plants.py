@@ -77,7 +77,7 @@ def blast_furnace(seed: int = 1, days: int = 1700) -> pd.DataFrame:
     """A date, the fuel rate and 218 SSVs, which drift and have gaps."""
     rng = np.random.default_rng(seed)
     sensors = list(_furnace_sensors())
-    state = _wandering(rng, days, [name for name, *_ in sensors], drift=0.55)
+    state = _wandering(rng, days, [name for name, *_ in sensors], drift=0.6)
     supplier = np.repeat(rng.choice(["Coke A", "Coke B", "Coke C"], days, p=[0.45, 0.3, 0.25]), 4)[:days]
     fuel = (
         500
@@ -151,13 +151,14 @@ def moulding_line(seed: int = 1, parts: int = 3000) -> pd.DataFrame:
 
 
 def _wandering(rng: np.random.Generator, rows: int, names: list[str], drift: float) -> dict[str, np.ndarray]:
-    """Unrelated series of unit variance: each remembers its last value, and drifts along a random walk."""
+    """Unrelated series of unit variance: each remembers its last value, and drifts by up to `drift`."""
     memory = rng.uniform(0.3, 0.8, len(names))
     quick = rng.normal(size=(rows, len(names))) * np.sqrt(1 - memory**2)
     for row in range(1, rows):
         quick[row] += memory * quick[row - 1]
     walk = rng.normal(size=quick.shape).cumsum(axis=0)
-    series = np.sqrt(1 - drift**2) * quick + drift * (walk - walk.mean(axis=0)) / walk.std(axis=0)
+    share = drift * rng.uniform(0, 1, len(names))
+    series = np.sqrt(1 - share**2) * quick + share * (walk - walk.mean(axis=0)) / walk.std(axis=0)
     return dict(zip(names, series.T, strict=True))
 
 
@@ -175,7 +176,7 @@ def _units(sensors: Iterator[Sensor]) -> dict[str, str]:
 EXAMPLES = {
     "furnace": Example(
         title="Simulated blast furnace",
-        blurb="1,700 days and 218 process variables that drift and have gaps. Which ones drive the fuel rate?",
+        blurb="1,700 days and 218 process variables that drift and have gaps. What drives the fuel rate?",
         frame=blast_furnace,
         units=_units(_furnace_sensors())
         | {

@@ -21,9 +21,14 @@ from igate.words import suspects as suspect_words
 from igate.words import tables as table_words
 
 MOST_PLOTTED = 100
-MOST_IN_FULL = 24
 
-Band = tuple[float, float]
+_MOST_IN_FULL = 15
+_THUMBNAIL_POINTS = 120
+_FOOTNOTES = {
+    "†": "From all rows, since the end runs gave no band.",
+    "‡": "Set by an expert.",
+    "§": "Contradicted by the other rows: see below.",
+}
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,8 @@ class Review:
     reason: str = ""
     """Why it was discarded, such as "leakage"."""
     remarks: tuple[Remark, ...] = ()
-    moved: tuple[Band | None, Band | None] | None = None
-    """The good and the bad band, if an expert moved them."""
+    moved: Suspect | None = None
+    """The suspect with the bands or levels that an expert set."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +79,7 @@ class AnalysisReport:
 
     def as_reviewed(self, suspect: Suspect) -> Suspect:
         """With the bands that the experts set."""
-        moved = self.review(suspect).moved
-        return replace(suspect, good_band=moved[0], bad_band=moved[1]) if moved else suspect
+        return self.review(suspect).moved or suspect
 
 
 def to_plot(screening: Screening, reviews: Mapping[str, Review]) -> list[Suspect]:
@@ -122,8 +126,9 @@ class _Layout:
 
     @cached_property
     def others(self) -> list[Suspect]:
+        """The rest of those that the best-and-worst comparison retained."""
         main = {suspect.name for suspect in self.main}
-        return [suspect for suspect in self.report.screening.flagged if suspect.name not in main]
+        return [s for s in self.report.screening.ssvs if s.retained and s.name not in main]
 
     @cached_property
     def plotted(self) -> list[Suspect]:
@@ -133,7 +138,7 @@ class _Layout:
     @cached_property
     def in_full(self) -> list[Suspect]:
         """Those that get all four plots."""
-        return [suspect for suspect in self.plotted if self._matters(suspect)][:MOST_IN_FULL]
+        return [suspect for suspect in self.plotted if self._matters(suspect)][:_MOST_IN_FULL]
 
     @cached_property
     def in_brief(self) -> list[Suspect]:
@@ -153,20 +158,22 @@ class _Layout:
     def thumbnail(self, suspect: Suspect) -> Chart:
         """The first plot, without the titles and the legend that the page gives once for all."""
         profile, units = self.report.profiles[suspect.name], self.report.units
+        if profile.y:  # The points are in random order.
+            profile = replace(profile, x=profile.x[:_THUMBNAIL_POINTS], y=profile.y[:_THUMBNAIL_POINTS])
         chart = suspect_charts.relation(profile, self.report.as_reviewed(suspect), units)
         chart = chart or self.charts(suspect)[0]
         layers = [replace(layer, name="") for layer in chart.layers]
         return replace(chart, x=replace(chart.x, title=""), y=replace(chart.y, title=""), layers=layers)
 
-    @property
-    def tested(self) -> list[Suspect]:
-        return [suspect for suspect in self.report.screening.ssvs if suspect.label != "untested"]
+    def footnotes(self, suspects: list[Suspect]) -> str:
+        marks = {self.mark(suspect) for suspect in suspects}
+        return " ".join(f"{mark} {meaning}" for mark, meaning in _FOOTNOTES.items() if mark in marks)
 
-    @property
-    def footnotes(self) -> str:
-        marks = {"‡ Set by an expert." if self.report.review(s).moved else s.bands_from for s in self.main}
-        notes = ["† From all rows, since the end runs gave no band."] if "all-rows" in marks else []
-        return " ".join(notes + [mark for mark in marks if mark and mark.startswith("‡")])
+    def mark(self, suspect: Suspect) -> str:
+        """The footnote that says where its bands come from, unless they are ordinary end runs."""
+        if self.report.review(suspect).moved:
+            return "‡"
+        return "§" if suspect.bands_doubtful else "†" if suspect.bands_from == "all-rows" else ""
 
     @property
     def review_summary(self) -> str:

@@ -138,7 +138,7 @@ def _level_means(values: pd.Categorical, target: np.ndarray) -> tuple[Mean, ...]
 
 
 def _mean(at: float | str, target: np.ndarray, chosen: np.ndarray) -> Mean:
-    """Neighbours in time are alike, so the interval is the wider of the plain one and one over blocks of rows."""
+    """Neighbours in time are alike, so the interval is the wider of the plain one and one over blocks."""
     members = np.flatnonzero(chosen)
     count, mean = len(members), float(target[members].mean())
     blocks = members * _BLOCKS // len(target)

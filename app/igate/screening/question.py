@@ -100,7 +100,7 @@ def read_good(good: str | float | None) -> Literal["high", "low"] | float | None
 
 
 def read_moment(text: str, end: bool = False) -> Moment | None:
-    """One end of a period as typed: a number, an ISO date, or nothing. As an `end`, a day includes all of it."""
+    """One end of a period as typed: a number, an ISO date or nothing. As an `end`, a day is all of it."""
     text = text.strip()
     if not text:
         return None

@@ -156,8 +156,8 @@ def _check_ssvs(study: Study) -> None:
     question = study.question
     if question.categorical and len(study.ssvs) * question.runs * question.group_size > MAX_DRAWN:
         raise InputError(
-            f"{question.runs:,} runs with groups of {question.group_size} are too many for {len(study.ssvs):,} "
-            f"SSVs: the three multiplied may be at most {MAX_DRAWN:,}."
+            f"{question.runs:,} runs with groups of {question.group_size} are too many for "
+            f"{len(study.ssvs):,} SSVs: the three multiplied may be at most {MAX_DRAWN:,}."
         )
     rows = study.screening.compared()
     if all(why_untested(rows, name) for name in study.ssvs):

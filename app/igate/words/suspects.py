@@ -121,7 +121,8 @@ def _end_runs(comparison: Comparison, question: Question, unit: str | None) -> s
     assert good and bad
     if question.categorical:
         worst = f"“{question.worst}”" if question.worst else "The other"
-        return f"“{question.best}” rows stood out at {span(good, unit)}. {worst} rows stood out at {span(bad, unit)}."
+        good_rows = f"“{question.best}” rows stood out at {span(good, unit)}."
+        return f"{good_rows} {worst} rows stood out at {span(bad, unit)}."
     best, worst = "best rows", "worst rows"
     if comparison.side:
         best = "rows closest to the aim"
