@@ -242,6 +242,26 @@ def upgrade() -> None:
     op.create_index("ix_datasets_parquet_id", "datasets", ["parquet_id"])
 
     op.create_table(
+        "network_data",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("files", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("proposed", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("job_id", sa.Integer(), nullable=True),
+        sa.Column("outline", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("question", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_network_data_item_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name="fk_network_data_job_id", ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id", name="pk_network_data"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_network_data_item_id", "network_data", ["item_id"])
+    op.create_index("ix_network_data_job_id", "network_data", ["job_id"])
+
+    op.create_table(
         "reports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
@@ -260,6 +280,28 @@ def upgrade() -> None:
     )
     op.create_index("ix_reports_blob_id", "reports", ["blob_id"])
     op.create_index("ix_reports_item_id", "reports", ["item_id"])
+
+    op.create_table(
+        "fits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("data_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("choices", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("bic", sa.Double(), nullable=False),
+        sa.Column("active", sa.Integer(), nullable=False),
+        sa.Column("result_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name="fk_fits_author_id"),
+        sa.ForeignKeyConstraint(["data_id"], ["network_data.id"], name="fk_fits_data_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_fits_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["result_id"], ["blobs.id"], name="fk_fits_result_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_fits"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_fits_data_id", "fits", ["data_id"])
+    op.create_index("ix_fits_item_id", "fits", ["item_id"])
+    op.create_index("ix_fits_result_id", "fits", ["result_id"])
 
     op.create_table(
         "runs",
