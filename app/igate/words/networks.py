@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 from igate.networks.building import NetworkReceipt
 from igate.networks.results import Coefficient, Fit
-from igate.networks.study import NetworkFit
+from igate.networks.study import Choices, NetworkFit
 from igate.words.numbers import UNKNOWN, counted, figure, percent
 
-DIRECTIONS = {"undirected": "Undirected", "directed": "Directed", "mutual": "Mutual links only"}
+MODELS = {
+    "sparse-beta": "Sparse β-model",
+    "erdos-renyi": "Erdős–Rényi model",
+    "signed-beta": "Signed β-model",
+}
 _RULES = {"bic": "chosen by BIC", "theory": "from the theory's formula", "fixed": "as given"}
 
 
@@ -129,3 +133,15 @@ def penalty_summary(fit: Fit) -> str:
 def size(receipt: NetworkReceipt) -> str:
     links = counted(receipt.edges, f"{receipt.direction} link")
     return f"{counted(receipt.nodes, 'node')} ({receipt.isolated:,} isolated) and {links}"
+
+
+def choices_summary(choices: Choices) -> str:
+    terms = [
+        *(f"same {name}" for name in choices.same),
+        *(f"difference in {name}" for name in choices.diff),
+        *choices.pair,
+    ]
+    parts = [MODELS[choices.model], choices.direction, ", ".join(terms) or "no covariates"]
+    if choices.model != "erdos-renyi" and choices.penalty != "bic":
+        parts.append(f"penalty {choices.penalty}")
+    return "; ".join(filter(None, parts))

@@ -1,4 +1,4 @@
-"""What is particular to a table of links: which columns are its ends, and whether its first row is one."""
+"""What is particular to a network's tables: which columns hold the ids, and whether the first row is a link."""
 
 import re
 
@@ -7,44 +7,60 @@ import pandas as pd
 from igate.names import quoted
 from igate.networks.building import Graph
 
-_FROM = re.compile(r"(source|src|from|sender|origin)[\s_.]*(node)?[\s_.]*(id)?", re.IGNORECASE)
-_TO = re.compile(r"(target|dst|tgt|to|receiver|destination)[\s_.]*(node)?[\s_.]*(id)?", re.IGNORECASE)
+_FROM = re.compile(r"(?i)(source|src|from|sender|origin)[\s_.]*(node)?[\s_.]*(id)?")
+_TO = re.compile(r"(?i)(target|dst|tgt|to|receiver|destination)[\s_.]*(node)?[\s_.]*(id)?")
+_ID = re.compile(r"(?i)(node)?[\s_.]*(id)?|name")
+# What this reader and pandas call the row numbers that pandas and R write before a table.
+_ROW_NUMBERS = ("Column 1", "Unnamed: 0")
 
 
-def first_end(names: list[str]) -> int:
-    """Where the ends start: 0, unless columns such as "source" and "target" follow a row number or a weight."""
-    named = (
-        at for at in range(len(names) - 1) if _FROM.fullmatch(names[at]) and _TO.fullmatch(names[at + 1])
-    )
-    return next(named, 0)
+def first_id(frame: pd.DataFrame, ids: int) -> int:
+    """Where the `ids` id columns start: at 0, unless the names plainly say otherwise."""
+    names = [str(name).strip() for name in frame.columns]
+    if len(names) > ids and names[0] in _ROW_NUMBERS and names[1] != "Column 2":
+        numbers = [str(value).removesuffix(".0") for value in frame.iloc[:50, 0]]
+        counted = any(numbers == [str(row + start) for row in range(len(numbers))] for start in (0, 1))
+        if counted and (ids == 2 or _ID.fullmatch(names[1])):
+            return 1
+    return next((at for at in range(len(names) - 1) if ids == 2 and _are_ends(names[at : at + 2])), 0)
 
 
-def ends_first(frame: pd.DataFrame) -> pd.DataFrame:
-    first = first_end([str(name).strip() for name in frame.columns])
-    return (
-        frame.iloc[:, [first, first + 1, *range(first), *range(first + 2, frame.shape[1])]]
-        if first
-        else frame
-    )
+def ids_first(frame: pd.DataFrame, ids: int) -> pd.DataFrame:
+    if not (first := first_id(frame, ids)):
+        return frame
+    before = [at for at in range(first) if frame.columns[at] not in _ROW_NUMBERS]
+    return frame.iloc[:, [*range(first, first + ids), *before, *range(first + ids, frame.shape[1])]]
 
 
 def header_is_a_link(frame: pd.DataFrame) -> bool:
     """Whether the names of the first two columns are nodes. With names for ids, nothing else shows it."""
     names = [str(name) for name in frame.columns[:2]]
-    if len(names) < 2 or (_FROM.fullmatch(names[0]) and _TO.fullmatch(names[1])):
+    if len(names) < 2 or _are_ends(names):
         return False
     return any(frame.iloc[:, end].isin(names).any() for end in (0, 1))
 
 
+def header_notes(frame: pd.DataFrame) -> tuple[str, ...]:
+    """A first row of two names that never come again may yet be a link, so say what was made of it."""
+    names = [str(name) for name in frame.columns[:2]]
+    if len(names) < 2 or _are_ends(names) or str(frame.iloc[0, 0]).isdigit():
+        return ()
+    return (f"The first row, {quoted(names)}, was taken for the header and not for a link.",)
+
+
 def from_edge_list(frame: pd.DataFrame) -> Graph:
-    frame = ends_first(frame)
+    frame = ids_first(frame, 2)
     if frame.shape[1] < 3:
         return Graph(frame)
     note = (
-        f"Each row is a link between “{frame.columns[0]}” and “{frame.columns[1]}”. The models have no weights, "
-        f"so the edge list's {quoted(frame.columns[2:])} went unused."
+        f"Each row is one link between {quoted(frame.columns[:2])}. "
+        f"The models have no weights, so {quoted(frame.columns[2:])} went unused."
     )
     third = frame.iloc[:, 2]
     if pd.api.types.is_numeric_dtype(third) and (zeros := int((third == 0).sum())):
         note += f" Rows with 0 in “{third.name}” ({zeros:,}) count as links too: delete them if they are not."
     return Graph(frame.iloc[:, :2], notes=(note,))
+
+
+def _are_ends(names: list[str]) -> bool:
+    return bool(_FROM.fullmatch(names[0]) and _TO.fullmatch(names[1]))

@@ -52,6 +52,8 @@ def matrix_in(frame: pd.DataFrame, named: bool = True, first_id: int = 0) -> Gra
         and (order := _row_order(frame.index.to_series(), frame.columns)) is not None
     ):
         return from_matrix(_cells(frame.iloc[order]), frame.columns)
+    if not named and height == width + 1 and frame.iloc[0].is_unique and _binary(frame.iloc[1:]):
+        return from_matrix(_cells(frame.iloc[1:]), frame.iloc[0])
     if not named and width == height + 1 and height >= _SMALLEST_WEIGHTED and frame.iloc[:, 0].is_unique:
         return from_matrix(_cells(frame.iloc[:, 1:]), frame.iloc[:, 0])
     if height == width and (_binary(frame) or (width >= _SMALLEST_WEIGHTED and _numeric(frame))):

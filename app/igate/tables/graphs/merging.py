@@ -14,6 +14,7 @@ _LABELS = ("label", "name")
 
 
 def with_tables(graph: Graph, nodes: pd.DataFrame | None = None, pairs: pd.DataFrame | None = None) -> Graph:
+    pairs = graph.pairs if pairs is None else pairs
     if graph.nodes is None:
         return replace(graph, nodes=nodes, pairs=pairs)
     own, edges, notes = graph.nodes, graph.edges, graph.notes

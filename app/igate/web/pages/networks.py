@@ -1,0 +1,109 @@
+"""Starting a network fit: the list, the uploads and the examples, and changes to the files."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
+
+from igate.errors import InputError
+from igate.examples.networks import EXAMPLES
+from igate.store import blobs
+from igate.store.people import User
+from igate.web.dependencies import Db, Editing, SignedIn, Viewing
+from igate.web.downloads import download
+from igate.web.forms import Field, whole
+from igate.web.pages.network_setup import setup_page
+from igate.web.pages.paging import PAGE_SIZE, Offset
+from igate.web.rendering import page, redirect, status_of
+from igate.workflow import items
+from igate.workflow.networks import data
+from igate.workflow.networks.data import FileRole
+from igate.workflow.paging import page_of
+
+router = APIRouter(prefix="/networks")
+
+
+def _uploads(
+    edges: UploadFile | None = None, nodes: UploadFile | None = None, pairs: UploadFile | None = None
+) -> data.Uploads:
+    given = zip(data.ROLES, (edges, nodes, pairs), strict=True)
+    return {role: (file.filename, file.file) for role, file in given if file}
+
+
+Uploads = Annotated[data.Uploads, Depends(_uploads)]
+
+
+@router.get("")
+def list_fits(request: Request, db: Db, user: SignedIn, offset: Offset = 0) -> Response:
+    return _start_page(request, db, user, offset)
+
+
+@router.post("")
+def upload_network(request: Request, db: Db, user: SignedIn, uploads: Uploads) -> Response:
+    try:
+        access = data.create(db, user, data.stage(db, uploads))
+    except InputError as error:
+        return _start_page(request, db, user, problem=error)
+    return redirect(f"{access.item.url}/setup")
+
+
+@router.post("/examples/{key}")
+def open_example(db: Db, user: SignedIn, key: str) -> Response:
+    return redirect(f"{data.create_example(db, user, key).item.url}/setup")
+
+
+@router.post("/{item_id}/files")
+def add_files(request: Request, access: Editing, uploads: Uploads) -> Response:
+    try:
+        data.add_files(access, data.stage(access.db, uploads))
+    except InputError as error:
+        return setup_page(request, access, problem=error)
+    return redirect(f"{access.item.url}/setup")
+
+
+@router.get("/{item_id}/files/{role}")
+def download_file(access: Viewing, role: FileRole) -> Response:
+    """The file exactly as it was uploaded."""
+    file = data.file_of(data.current(access), role)
+    return download(blobs.chunks(access.db, file.blob_id), file.name)
+
+
+@router.post("/{item_id}/files/{role}/remove")
+def remove_file(access: Editing, role: FileRole) -> Response:
+    data.remove_file(access, role)
+    return redirect(f"{access.item.url}/setup")
+
+
+@router.post("/{item_id}/files/{role}/answer")
+def answer(access: Editing, role: FileRole, value: Field = "") -> Response:
+    data.answer(access, role, value)
+    return redirect(f"{access.item.url}/setup")
+
+
+@router.post("/{item_id}/files/{role}/reading")
+def change_reading(
+    request: Request,
+    access: Editing,
+    role: FileRole,
+    sheet: Field = "",
+    header_row: Field = "",
+    encoding: Field = "",
+) -> Response:
+    try:
+        row = whole(header_row, "The header row") if header_row.strip() else None
+        data.read_again(
+            access,
+            role,
+            {"sheet": sheet.strip() or None, "header_row": row, "encoding": encoding.strip() or None},
+        )
+    except InputError as error:
+        return setup_page(request, access, problem=error)
+    return redirect(f"{access.item.url}/setup")
+
+
+def _start_page(
+    request: Request, db: Db, user: User, offset: int = 0, problem: InputError | None = None
+) -> Response:
+    listed = page_of(db, items.listed(user, "fit"), PAGE_SIZE, offset)
+    return page(
+        request, "networks/start.html", status_of(problem), listed=listed, examples=EXAMPLES, problem=problem
+    )
