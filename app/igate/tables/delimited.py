@@ -35,7 +35,7 @@ _OTHER_TEXT = {
 
 
 def read_delimited(content: Content, options: ReadOptions) -> Grid:
-    data, encoding = _as_utf8(content.data, options.encoding)
+    data, encoding = as_utf8(content.data, options.encoding)
     start = len(_BOM) if data.startswith(_BOM) else 0
     lines = _head(data, start, HEAD_ROWS + (options.header_row or 0))
     texts = [line.decode().rstrip("\r\n\x1a\0") + "\n" for line in lines]
@@ -63,7 +63,7 @@ def read_delimited(content: Content, options: ReadOptions) -> Grid:
     return grid
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding:
         try:
             return data.decode(encoding).encode(), encoding

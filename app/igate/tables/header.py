@@ -14,7 +14,7 @@ Row = list[str]
 HEAD_ROWS = 500
 """How far down the header is looked for."""
 _JUDGED_COLUMNS = 24
-_COMMENT = re.compile(r"#|%(?:\s|%|$)|//")
+_COMMENT = re.compile(r"(?:#+|%+|//)\s")
 _VALUES = ("number", "time")
 
 
@@ -49,7 +49,10 @@ def cell_kind(cell: str) -> str:
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row and _COMMENT.match(row[0]) and not MISSING.match(row[0]) and not re.match(r"#\d", row[0]))
+    """Before other cells, only "# " starts a comment: #12 may be a batch, and %C a name."""
+    if not row or not row[0].startswith(("#", "%", "//")) or MISSING.match(row[0]):
+        return False
+    return filled(row) == 1 or bool(_COMMENT.match(row[0]))
 
 
 def filled(row: Row) -> int:
@@ -183,6 +186,8 @@ class _Shape:
         cells = [row[column] for column in self.kinds if column < len(row)]
         if any(cell_kind(cell) == "word" for cell in cells):
             return True
+        if list(self.kinds) == [0] and not row[0]:
+            return True  # Row numbers under a blank corner, beside columns of words.
         numbers = [int(cell) for cell in cells if cell.isascii() and cell.isdigit() and len(cell) < 10]
         steps = {later - earlier for earlier, later in pairwise(numbers)}
         counted = len(numbers) >= max(3, len(cells) - 1) and len(steps) == 1 and min(steps) > 0

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from igate.tables.cells import Cells, Grid
-from igate.tables.header import Header, Row, filled, is_comment
+from igate.tables.header import Header, Row, filled
 from igate.tables.phrases import listed, rows_named, shortened
 from igate.tables.table import Source
 from igate.tables.vocabulary import UNIT
@@ -72,8 +72,7 @@ def _names(header: Header, width: int) -> tuple[list[str], int | None]:
     if header.names is None:
         return [""] * width, None
     row = header.above[header.names]
-    if is_comment(row):
-        row = [row[0].lstrip("#%/ ") or row[0], *row[1:]]
+    row = [re.sub(r"^#\s+(?!of )", "", row[0]), *row[1:]]
     names = [clean_name(cell) for cell in _padded(row, width)]
     groups = _padded(header.above[header.names - 1], width) if header.names else []
     counts = Counter(names)

@@ -12,7 +12,22 @@ MAX_SHEET_CELLS = 25_000_000
 MAX_LINE_BYTES = 8_000_000
 
 
-def check_bytes(size: int, what: str = "The file") -> None:
+# A live preview runs in the web process, so it takes far less.
+PREVIEW_LINES = 1000
+PREVIEW_BYTES = 25_000_000
+PREVIEW_CELLS = 600_000
+
+
+class TooLargeToPreview(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This file is too large for a live preview. Apply the corrections to see the result."
+        )
+
+
+def check_bytes(size: int, what: str = "The file", preview: bool = False) -> None:
+    if preview and size > PREVIEW_BYTES:
+        raise TooLargeToPreview
     if size > MAX_BYTES:
         raise InputError(
             f"{what} is larger than the limit of {MAX_BYTES // 10**6:,} MB. "

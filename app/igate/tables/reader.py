@@ -35,17 +35,14 @@ def read_table(
     *,
     name: str | None = None,
     progress: Progress = silent,
-    text_bytes: int | None = None,
 ) -> Table:
-    """Read a file of any supported format. With `text_bytes`, only the start of a text file, for a preview."""
+    """Read a file of any supported format."""
     progress(0, "Opening the file")
-    with _opened(source) as file, ThreadPoolExecutor(1) as background:
-        content = unpack(file, options.member, text_bytes)
-        if not content.data:
-            raise InputError("The file is empty.")
-        sha256 = background.submit(lambda: None if text_bytes else _sha256(file, content))
+    with opened(source) as file, ThreadPoolExecutor(1) as background:
+        content = unpack(file, options.member)
+        sha256 = background.submit(_sha256, file, content)
         progress(0.15, "Reading the rows")
-        grid = _grid(content, options)
+        grid = grid_of(content, options)
     if name is None and isinstance(source, str | os.PathLike):
         name = Path(source).name
     grid.source = replace(grid.source, name=name, sha256=sha256.result())
@@ -53,8 +50,13 @@ def read_table(
         grid.notes.insert(0, f"“{content.member}” was read from the archive.")
     content = Content(b"", content.format)  # The bytes are let go before the columns are built.
     progress(0.6, "Working out the columns' types")
-    typed, receipt = interpret(grid, options)
+    table = typed_table(grid, options)
     progress(1, "Read")
+    return table
+
+
+def typed_table(grid: Grid, options: ReadOptions) -> Table:
+    typed, receipt = interpret(grid, options)
     return Table(_frame(typed, receipt), receipt)
 
 
@@ -91,7 +93,7 @@ def as_table(
 
 
 @contextmanager
-def _opened(source: File) -> Iterator[IO[bytes]]:
+def opened(source: File) -> Iterator[IO[bytes]]:
     if isinstance(source, io.TextIOBase):
         raise InputError("Open the file in binary mode, or give its path.")
     if not isinstance(source, str | os.PathLike):
@@ -114,14 +116,14 @@ def _sha256(file: IO[bytes], content: Content) -> str:
     return fingerprint(file) if content.packed else hashlib.sha256(content.data).hexdigest()
 
 
-def _grid(content: Content, options: ReadOptions) -> Grid:
+def grid_of(content: Content, options: ReadOptions) -> Grid:
     if content.format == "text":
         return read_delimited(content, options)
     if content.format == "parquet":
         return read_parquet(content.data, options.id_columns)
-    from igate.tables.workbooks import read_workbook
+    from igate.tables.workbooks import read_sheet, sheet_rows
 
-    return read_workbook(content, options)
+    return read_sheet(*sheet_rows(content, options.sheet), options)
 
 
 def _frame(typed: list[Typed], receipt: Receipt) -> pd.DataFrame:

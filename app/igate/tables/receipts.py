@@ -70,7 +70,7 @@ def column_notes(columns: list[Column], typed: list[Typed], rows: int) -> Iterat
         yield f"Constant, or a stuck sensor: {listed(names)}."
     if standing := [column for column in columns if column.stuck and column.min != column.max]:
         others = (
-            f" So, in other rows, for {listed([column.name for column in standing[1:]])}."
+            f" There are such stretches in {listed([column.name for column in standing[1:]])} too."
             if standing[1:]
             else ""
         )

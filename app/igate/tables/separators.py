@@ -23,7 +23,8 @@ def declared(line: str) -> str | None:
 def find_separator(lines: list[str]) -> str:
     """The candidate that gives rows of one length, with the most numbers and dates in them."""
     lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not is_comment([line])] or lines
+    plain = [line for line in lines if not is_comment([line])]
+    lines = plain if len(plain) > 1 else lines[-20:]
     if len(lines) > 1 and "," not in lines[0] and all(map(_ONE_NUMBER.fullmatch, lines[1:])):
         return ";"  # One column, whose commas are decimal marks.
     judged = lines if len(lines) <= 20 else lines[:2] + lines[-18:]
@@ -42,7 +43,8 @@ def split(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
 
 
 def _single_spaced(line: str) -> str:
-    return re.sub(r"^([#%]) +", r"\1", line.replace("\t", " ").strip())
+    """A comment's mark is tied to its first word, so that "# from to" has two cells."""
+    return re.sub(r"^(#+ *|%+ +)", "#\u00a0", line.replace("\t", " ").strip())
 
 
 def _quiet_comments(lines: Iterable[str]) -> Iterator[str]:

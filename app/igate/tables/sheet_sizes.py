@@ -19,18 +19,20 @@ _COLUMN = re.compile(rb""" r=["']([A-Za-z]+)\d+["'][^>/]*>""")
 _LAST_CELL = re.compile(rb"""(?s).* r=["'][A-Za-z]+(\d+)["'][^>/]*>""")
 
 
-def check_sheet_sizes(content: Content) -> None:
-    """The xls format needs no check: it ends at 65,536 rows and 256 columns."""
+def checked_cells(content: Content) -> int:
+    """About how many cells the sheets span. The xls format needs no check: it ends at 65,536 by 256."""
     if content.format == "xls":
-        return
+        return len(content.data) // 10
+    cells = 0
     with refusing_damage(), zipfile.ZipFile(io.BytesIO(content.data)) as archive:
         for name in archive.namelist():
             if name == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]+", name):
                 with archive.open(name) as part:
-                    (_check_ods if content.format == "ods" else _check_xlsx)(part)
+                    cells += (_check_ods if content.format == "ods" else _check_xlsx)(part)
+    return cells
 
 
-def _check_xlsx(part: IO[bytes]) -> None:
+def _check_xlsx(part: IO[bytes]) -> int:
     rows = columns = cells = 0
     rest = b""
     while chunk := part.read(_CHUNK):
@@ -45,9 +47,10 @@ def _check_xlsx(part: IO[bytes]) -> None:
         # A cell need not say where it is.
         cells += chunk.count(b"</c>")
         limits.check_sheet(max(rows, cells // max(columns, 1)), max(columns, 1))
+    return max(rows * columns, cells)
 
 
-def _check_ods(part: IO[bytes]) -> None:
+def _check_ods(part: IO[bytes]) -> int:
     reach = _OdsReach()
     parser = expat.ParserCreate()
     parser.StartElementHandler = reach.element
@@ -55,6 +58,7 @@ def _check_ods(part: IO[bytes]) -> None:
         parser.ParseFile(part)
     except (expat.ExpatError, OverflowError):
         raise InputError("The file can't be opened as a workbook: it is damaged.") from None
+    return reach.rows * reach.columns
 
 
 class _OdsReach:

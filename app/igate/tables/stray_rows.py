@@ -10,6 +10,7 @@ from igate.tables.cells import Cells, Grid, flags, is_empty, is_text, matches, s
 from igate.tables.header import Header, Row, cell_kind, filled, is_comment
 from igate.tables.numbers import Marks, read_numbers
 from igate.tables.phrases import plural, rows_named, shortened, were
+from igate.tables.vocabulary import MISSING
 
 _TOTAL = r"(?:(?:sub|grand)[- ]?)?totals?|totale|totaal|sum|summe|somme|suma|gesamt\w*"
 _STATISTIC = (
@@ -70,10 +71,10 @@ def _strays(grid: Grid, header: Header, empty: np.ndarray, ids: bool) -> Iterato
     holds_values = 2 * kinds.count("word") < len(kinds)
     yield "a repeat of the header", _repeats(grid, header)
     if is_text(first):
-        if pc.any(pc.starts_with(first, "#")).as_py():
+        if any(pc.any(pc.starts_with(first, mark)).as_py() for mark in "#%"):
             yield (
                 "a comment",
-                matches(first, "^# ") | (matches(first, "^#") & _empty_rows(grid.columns[1:] or [first])),
+                _comments(grid),
             )
         yield "the logger's own mark", flags(pc.starts_with(first, "$RT_"))
         if holds_values and not ids:
@@ -93,6 +94,12 @@ def _strays(grid: Grid, header: Header, empty: np.ndarray, ids: bool) -> Iterato
 
 def _row(grid: Grid, at: int, width: int) -> Row:
     return [written(cells[at].as_py()) for cells in grid.columns[:width]]
+
+
+def _comments(grid: Grid) -> np.ndarray:
+    first, *others = grid.columns
+    alone = matches(first, "^[#%]") & _empty_rows(others or [first]) & ~matches(first, MISSING.pattern)
+    return alone | matches(first, r"^(#+|%+)( \D|$)")
 
 
 def _repeats(grid: Grid, header: Header) -> np.ndarray:

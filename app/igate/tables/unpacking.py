@@ -3,11 +3,13 @@
 import gzip
 import hashlib
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, cast
 
@@ -60,11 +62,23 @@ class Content:
     packed: bool = False
 
 
-def unpack(file: IO[bytes], member: str | None, text_bytes: int | None = None) -> Content:
-    """The table's bytes. With `text_bytes`, a text file is cut after about so many."""
-    limits.check_bytes(file.seek(0, io.SEEK_END))
+def unpack(file: IO[bytes], member: str | None, preview: bool = False) -> Content:
+    """The table's bytes. For a `preview`, only the first lines of text, and only small files of other formats."""
+    check_file(file)
     with refusing_damage():
-        return _unpack(file, member, text_bytes, 0)
+        content = _unpack(file, member, preview, 0)
+    if not content.data:
+        raise InputError("Unpacked, the file is empty.")
+    return content
+
+
+def check_file(file: IO[bytes]) -> None:
+    """Refuse what the size or the first bytes rule out."""
+    size = file.seek(0, io.SEEK_END)
+    if not size:
+        raise InputError("The file is empty: it has 0 bytes.")
+    limits.check_bytes(size)
+    _format(file)
 
 
 def fingerprint(file: IO[bytes]) -> str:
@@ -87,21 +101,21 @@ def refusing_damage() -> Iterator[None]:
         raise InputError(f"The file is damaged or cut short, and can't be unpacked ({error}).") from None
 
 
-def _unpack(file: IO[bytes], member: str | None, text_bytes: int | None, depth: int) -> Content:
+def _unpack(file: IO[bytes], member: str | None, preview: bool, depth: int) -> Content:
     form = _format(file)
     if form in ("gzip", "zip") and depth == _DEEPEST:
         raise InputError("The file is an archive within archives. Unpack it first.")
     if form == "gzip":
         with gzip.GzipFile(fileobj=file, mode="rb") as inner:
-            return replace(_unpack(cast(IO[bytes], inner), member, text_bytes, depth + 1), packed=True)
+            return replace(_unpack(cast(IO[bytes], inner), member, preview, depth + 1), packed=True)
     if form == "zip":
         if depth:
             # An archive is read from its end, which a packed stream can't reach cheaply.
-            file = io.BytesIO(_whole(file, "zip").data)
-        return _from_zip(file, member, text_bytes, depth)
-    if form == "text" and text_bytes:
-        return Content(_first_lines(file, text_bytes), form)
-    return _whole(file, form)
+            file = io.BytesIO(_whole(file, "zip", preview).data)
+        return _from_zip(file, member, preview, depth)
+    if form == "text" and preview:
+        return Content(_first_lines(file), form)
+    return _whole(file, form, preview)
 
 
 def _format(file: IO[bytes]) -> str:
@@ -118,7 +132,7 @@ def _format(file: IO[bytes]) -> str:
     return next((form for magic, form in _FORMATS.items() if start.startswith(magic)), "text")
 
 
-def _from_zip(file: IO[bytes], member: str | None, text_bytes: int | None, depth: int) -> Content:
+def _from_zip(file: IO[bytes], member: str | None, preview: bool, depth: int) -> Content:
     with zipfile.ZipFile(file) as archive:
         names = archive.namelist()
         for name, what in _NOT_TABLES_BY_MEMBER.items():
@@ -127,7 +141,7 @@ def _from_zip(file: IO[bytes], member: str | None, text_bytes: int | None, depth
         for name, form in _BY_MEMBER.items():
             if name in names:
                 limits.check_bytes(
-                    sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook"
+                    sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook", preview
                 )
                 file.seek(0)
                 return Content(file.read(), form)
@@ -136,7 +150,7 @@ def _from_zip(file: IO[bytes], member: str | None, text_bytes: int | None, depth
         if chosen.flag_bits & 1:
             raise InputError("The zip archive is protected by a password. Unpack it first.")
         with archive.open(chosen) as inner:
-            return replace(_unpack(inner, None, text_bytes, depth + 1), member=chosen.filename, packed=True)
+            return replace(_unpack(inner, None, preview, depth + 1), member=chosen.filename, packed=True)
 
 
 def _choose_member(names: list[str], wanted: str | None) -> str:
@@ -156,12 +170,12 @@ def _is_clutter(path: PurePosixPath) -> bool:
     return "__MACOSX" in path.parts or path.name.startswith((".", "~$")) or path.stem.lower() == "readme"
 
 
-def _whole(file: IO[bytes], form: str) -> Content:
+def _whole(file: IO[bytes], form: str, preview: bool) -> Content:
     """Go through the stream once holding nothing, so that a file past a limit is refused before it is loaded."""
     size = lines = unbroken = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)
-        limits.check_bytes(size, "Unpacked, the file")
+        limits.check_bytes(size, "Unpacked, the file", preview)
         if form == "text":
             breaks = _count(chunk, b"\n") or _count(chunk, b"\r")
             lines, unbroken = lines + breaks, 0 if breaks else unbroken + len(chunk)
@@ -188,10 +202,10 @@ def _count(chunk: bytes, byte: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == byte[0]))
 
 
-def _first_lines(file: IO[bytes], size: int) -> bytes:
-    data = file.read(size)
-    if len(data) < size:
+def _first_lines(file: IO[bytes]) -> bytes:
+    data = file.read(_CHUNK)
+    ends = [found.end() for found in islice(re.finditer(rb"\n|\r(?!\0?\n)", data[:-3]), limits.PREVIEW_LINES)]
+    if not ends or (len(data) < _CHUNK and len(ends) < limits.PREVIEW_LINES):
         return data
     # In UTF-16 with the low byte first, a zero byte completes the line break.
-    end = max(data.rfind(b"\n", 0, -1), data.rfind(b"\r", 0, -1)) + 1
-    return data[: end + (data[end] == 0 and end % 2)]
+    return data[: ends[-1] + (data[ends[-1]] == 0 and ends[-1] % 2)]

@@ -13,7 +13,7 @@ from igate.tables.header import HEAD_ROWS, find_header
 from igate.tables.headings import headed
 from igate.tables.options import AmbiguousFile, ReadOptions
 from igate.tables.phrases import listed
-from igate.tables.sheet_sizes import check_sheet_sizes
+from igate.tables.sheet_sizes import checked_cells
 from igate.tables.stray_rows import drop_stray_rows
 from igate.tables.table import Source
 from igate.tables.unpacking import Content
@@ -21,11 +21,11 @@ from igate.tables.unpacking import Content
 _HEAD_CELLS = 50_000
 
 
-def read_workbook(content: Content, options: ReadOptions) -> Grid:
-    check_sheet_sizes(content)
+def sheet_rows(content: Content, wanted: str | None) -> tuple[list[list[Any]], Source]:
+    checked_cells(content)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content.data)) as book:
-            name, sheets = _choose_sheet(book, options.sheet)
+            name, sheets = _choose_sheet(book, wanted)
             rows = _sheet(book, name).to_python(
                 skip_empty_area=False, preserve_errors=True, empty_as_none=True
             )
@@ -37,6 +37,10 @@ def read_workbook(content: Content, options: ReadOptions) -> Grid:
         ) from None
     if not rows:
         raise InputError(f"The sheet “{name}” is empty.")
+    return rows, Source(format=content.format, sheet=name, sheets=tuple(sheets))
+
+
+def read_sheet(rows: list[list[Any]], source: Source, options: ReadOptions) -> Grid:
     most = (options.header_row or 0) + min(HEAD_ROWS, max(30, _HEAD_CELLS // len(rows[0])))
     header = find_header(
         [[trimmed(written(cell)) for cell in row] for row in rows[:most]], options.header_row
@@ -47,9 +51,9 @@ def read_workbook(content: Content, options: ReadOptions) -> Grid:
         from_values(cells, exact=at - margin < options.id_columns and at >= margin)
         for at, cells in enumerate(body)
     ]
-    grid = headed(header, columns, Source(format=content.format, sheet=name, sheets=tuple(sheets)))
-    if others := [sheet for sheet in sheets if sheet != name]:
-        grid.notes.insert(0, f"The sheet “{name}” was read, and not {listed(others)}.")
+    grid = headed(header, columns, source)
+    if others := [sheet for sheet in source.sheets if sheet != source.sheet]:
+        grid.notes.insert(0, f"The sheet “{source.sheet}” was read, and not {listed(others)}.")
     drop_stray_rows(grid, header, ids=options.id_columns > 0)
     return grid
 

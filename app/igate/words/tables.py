@@ -1,9 +1,14 @@
 """A receipt's facts in a few words each."""
 
+from collections import Counter
+from collections.abc import Collection
+
 from igate.tables import Column, Receipt
+from igate.tables.options import KINDS
 from igate.words.numbers import UNKNOWN, counted, span
 
 KIND_NAMES = {"number": "Number", "category": "Category", "time": "Date and time", "text": "Text"}
+_PLURALS = {"category": "categories"}
 
 
 def size(receipt: Receipt) -> str:
@@ -30,3 +35,20 @@ def missing_reasons(column: Column) -> str:
     if column.empty:
         reasons.insert(0, f"{column.empty:,} empty")
     return f"{column.missing:,}: {', '.join(reasons)}" if len(reasons) > 1 else "".join(reasons) or "0"
+
+
+def kinds(receipt: Receipt) -> str:
+    """Such as "12 numbers, 1 time"."""
+    found = Counter(column.kind for column in receipt.columns)
+    return ", ".join(counted(found[kind], kind, _PLURALS.get(kind)) for kind in KINDS if found[kind])
+
+
+def choice(option: str, value: str, meaning: str) -> str:
+    """One answer to the reader's question."""
+    label = value.replace("-", " ").capitalize() if option in ("dates", "decimal") else value
+    return label if meaning == value else f"{label}: {meaning}"
+
+
+def has_found_codes(receipt: Receipt, given: Collection[str]) -> bool:
+    """Whether the reader took any number for a code without being told to."""
+    return any(code not in given for column in receipt.columns for code in column.codes)
