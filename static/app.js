@@ -50,14 +50,29 @@ document.addEventListener("input", (event) => {
   }
 });
 
+// An unsent comment waits in this tab, through a reload or a visit to another page.
+const draftKey = () => `comment ${location.pathname}${location.search}`;
+document.addEventListener("input", ({ target }) => {
+  if (target.id === "comment") sessionStorage.setItem(draftKey(), target.value);
+});
+document.addEventListener("submit", ({ target }) => {
+  if (target.querySelector("#comment")) sessionStorage.removeItem(draftKey());
+}, true);
+function restoreDraft() {
+  const field = document.getElementById("comment");
+  if (field) field.value ||= sessionStorage.getItem(draftKey()) ?? "";
+}
+
 const localTime = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time[datetime]")) {
     time.textContent = localTime.format(new Date(time.dateTime));
   }
 }
-showLocalTimes();
-document.addEventListener("htmx:after:settle", showLocalTimes);
+for (const prepare of [showLocalTimes, restoreDraft]) {
+  prepare();
+  document.addEventListener("htmx:after:settle", prepare);
+}
 
 document.addEventListener("htmx:error", (event) => {
   if (event.detail.error?.name !== "AbortError") document.getElementById("offline").hidden = false;

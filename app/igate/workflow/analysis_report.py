@@ -14,7 +14,6 @@ from igate.screening.course import target_course
 from igate.store.analyses import Run
 from igate.store.base import now
 from igate.store.people import User
-from igate.words.numbers import counted
 from igate.words.times import when
 from igate.words.verdicts import both_ranges, decided
 from igate.workflow import comments, datasets, jobs, reports, review, runs, validation
@@ -90,7 +89,7 @@ def cautions(access: Access, run: Run) -> Iterator[str]:
     if run.rescreened:
         held_out = runs.screening_of(run).split.held_out
         yield (
-            f"An earlier run had already screened {run.rescreened:,} of the {counted(held_out, 'held-out row')}, "
+            f"An earlier run had already screened {run.rescreened:,} of the {held_out:,} held-out rows, "
             "so they are not an independent check. New data would be one."
         )
     if runs.outdated(access.db, run):

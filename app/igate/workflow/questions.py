@@ -8,7 +8,7 @@ from igate.names import match_name
 from igate.screening.candidates import MAX_LEVELS
 from igate.screening.columns import Columns
 from igate.screening.question import Question
-from igate.screening.resolve import propose_time
+from igate.screening.resolve import propose_time, resolve
 from igate.screening.study import Study, rebuild
 from igate.store.analyses import Draft
 from igate.store.base import now
@@ -56,11 +56,15 @@ def preview(access: Access, question: Question) -> Study:
     """The rows that the question covers, with no SSV loaded. Raises InputError if it can't be asked."""
     dataset = require_data(access)
     names = [column.name for column in datasets.receipt_of(dataset).columns]
-    for name in {*question.exclude, *question.outcomes} - set(names):
-        match_name(name, names)
+    known = set(names)
+    left_out = {
+        name if name in known else match_name(name, names) for name in (*question.exclude, *question.outcomes)
+    }
     question = replace(question, tie_breakers=())
     needed = {*(match_name(name, names) for name in question.columns), *_time_columns(dataset)}
-    return rebuild(datasets.load(access.db, dataset, sorted(needed)).frame, question)
+    frame = datasets.load(access.db, dataset, sorted(needed)).frame
+    question = replace(question, exclude=tuple(left_out & needed), outcomes=())
+    return rebuild(frame, resolve(Columns(frame), question))
 
 
 def levels(access: Access, dataset: Dataset, names: Iterable[str]) -> dict[str, list[str]]:
