@@ -1,13 +1,14 @@
 """Charts of a window and of its validation."""
 
-from igate.charts.model import Axis, Chart, Layer, Line, Points, Rule, Tone, segments, shortened
+from igate.charts.model import Axis, Chart, Layer, Line, Points, Rule, Tone, shortened
 from igate.screening.validation import Check, Validation
 from igate.screening.window import Window
 from igate.words.numbers import percent
 from igate.words.question import titled
 from igate.words.window import Wording
 
-_INTERVALS_SHOWN = 20
+_FEWEST_DRAWN = 5
+"""The polygon of fewer rows is a spike that flattens the others."""
 
 
 def trade_off(window: Window, words: Wording) -> Chart | None:
@@ -31,7 +32,9 @@ def polygons(
     """How the target is distributed in all rows, and inside a good and a bad band."""
     sides: list[tuple[Check | None, str, Tone]] = [(good, name, "good"), (bad, "Bad", "bad")]
     drawn = [
-        (check, f"{label} ({check.rows:,})", tone) for check, label, tone in sides if check and check.rows
+        (check, f"{label} ({check.rows:,})", tone)
+        for check, label, tone in sides
+        if check and check.rows >= _FEWEST_DRAWN
     ]
     if not drawn:
         return None
@@ -69,27 +72,6 @@ def band_polygons(validation: Validation, words: Wording) -> list[tuple[str, Cha
     if len(checks) > 1:
         checks.append(("All bands at once", validation.all_good, validation.all_bad))
     return [(name, chart) for name, good, bad in checks if (chart := polygons(validation, good, bad, words))]
-
-
-def band_gains(validation: Validation, words: Wording) -> Chart | None:
-    """The first bands' gains with their intervals, side by side."""
-    shown = validation.bands[:_INTERVALS_SHOWN]
-    layers: list[Layer] = []
-    sides: tuple[tuple[Tone, float], ...] = (("good", 0.15), ("bad", -0.15))
-    for tone, offset in sides:
-        checks = [(offset - place, getattr(band, str(tone))) for place, band in enumerate(shown)]
-        if judged := [(y, check) for y, check in checks if check and check.low is not None]:
-            layers.append(segments((((c.low, y), (c.high, y)) for y, c in judged), tone=tone))
-            name = f"{tone} band".capitalize()
-            layers.append(Points([c.gain for _, c in judged], [y for y, _ in judged], name=name, tone=tone))
-    if not layers:
-        return None
-    names = Axis(
-        ticks={-place: shortened(band.bands.name, 30) for place, band in enumerate(shown)},
-        range=(0.4 - len(shown), 0.6),
-    )
-    description = "The gain inside each good and bad band, with its 95% interval"
-    return Chart(description, _gain_axis(words), names, [Rule(0, tone="ink"), *layers], 100 + 26 * len(shown))
 
 
 def adherence(validation: Validation, words: Wording) -> Chart | None:

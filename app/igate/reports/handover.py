@@ -90,7 +90,7 @@ class Handover:
         window, validation = self.advice.window, self.advice.validation
         cautions = [DRAFT if window and window.draft else None, self._change_caution()]
         if self.outdated:
-            cautions.append("The review has changed since this window was found. Find the window again.")
+            cautions.append("The kept variables have changed since this window was found.")
         if window:
             cautions.append(self.words.grade_gaps(window))
         if validation and validation.grades_shifted:

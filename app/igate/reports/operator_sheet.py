@@ -7,22 +7,20 @@ from igate.screening.window import Window
 from igate.words.question import condition, goal
 
 
-def check_issuable(window: Window | None, outdated: bool = False) -> None:
+def check_issuable(window: Window | None) -> None:
     """Operators act on the sheet, so it holds only variables that an expert has kept."""
     if window is None:
         raise InputError("There is no operating window, so there is no operator sheet.")
     if window.draft:
         raise InputError(
-            "The window is a draft from unreviewed suspects, so it gets no operator sheet. "
-            "Review the suspects, then find the window again."
+            "The window is a draft, so it gets no operator sheet. "
+            "Each of its variables must first be kept in the review."
         )
-    if outdated:
-        raise InputError("The review has changed since the window was found. Find the window again first.")
 
 
 def operator_sheet(report: AnalysisReport) -> bytes:
     handover = report.handover
-    check_issuable(handover.advice.window, handover.outdated)
+    check_issuable(handover.advice.window)
     return render_pdf(
         "reports/operator_sheet.html",
         title=report.title,

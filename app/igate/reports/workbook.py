@@ -1,6 +1,6 @@
-"""All of an analysis's results and comments as an Excel workbook. Numbers stay numbers, and text stays text."""
+"""All results and comments as an Excel workbook. Numbers stay numbers, and text stays text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from igate import __version__
 from igate.reports.analysis import AnalysisReport
@@ -104,7 +104,7 @@ def _comments(report: AnalysisReport) -> Sheet:
 def _window(window: Window, words: Wording) -> list[Sheet]:
     figures = ("Screening rows inside it", "Inside all so far", "Gain added", "Gain so far")
     steps = ((*_limit(s.limit, words), s.coverage_alone, s.coverage, s.added, s.gain) for s in window.steps)
-    options = ((option.coverage, option.gain, _rules(option.limits, words)) for option in window.trade_off)
+    options = ((option.coverage, option.gain, words.rules(option.limits)) for option in window.trade_off)
     return [
         Sheet("Draft window" if window.draft else "Window", (*_LIMIT, *figures), steps),
         Sheet("Trade-off", ("Coverage of screening rows", "Gain", "Limits"), options),
@@ -149,7 +149,7 @@ def _checks(validation: Validation, words: Wording) -> Iterator[Row]:
 
 def _looks(handover: Handover) -> Sheet:
     rows = (
-        (look.time, look.author, look.source, _rules(look.limits, handover.words), look.verdict)
+        (look.time, look.author, look.source, handover.words.rules(look.limits), look.verdict)
         for look in handover.looks
     )
     return Sheet("Looks", ("When (UTC)", "Who", "Rows", "Limits", "Verdict"), rows)
@@ -163,7 +163,3 @@ def _columns(report: AnalysisReport) -> Sheet:
 def _limit(limit: Limit, words: Wording) -> Row:
     levels = ", ".join(limit.levels or ()) or None
     return limit.name, words.units.get(limit.name), limit.low, limit.high, levels, limit.lag
-
-
-def _rules(limits: Iterable[Limit], words: Wording) -> str:
-    return "; ".join(map(words.rule, limits))

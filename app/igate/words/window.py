@@ -1,17 +1,18 @@
 """Windows, gains, shifts and trials in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from igate.screening.advice import Advice
+from igate.screening.follow_up import FollowUp
 from igate.screening.question import Question
 from igate.screening.validation import Check, Shift, Trial, Validation, Worth
-from igate.screening.validation.gain import FEWEST_ROWS
+from igate.screening.validation.gain import FEWEST_ROWS, Gain
 from igate.screening.window import Limit, Window
 from igate.words.numbers import UNKNOWN, counted, figure, percent, quantity, span
 
 DRAFT = (
-    "This window is a draft: no expert has reviewed its variables, so it is not yet fit to run the plant by."
+    "This window is a draft: experts have not kept all of its variables, so don't run the plant by it yet."
 )
 NO_WINDOW = "No operating window can be offered"
 
@@ -59,7 +60,7 @@ class Wording:
         number = round(100 * value, 2) if categorical else value
         return ("+" if number > 0 else "") + quantity(number, name if unit else None, 2 if categorical else 3)
 
-    def interval(self, check: Check) -> str:
+    def interval(self, check: Check | Gain) -> str:
         if check.low is None:
             return UNKNOWN
         return f"{self.gain(check.low, unit=False)} to {self.gain(check.high, unit=False)}"
@@ -72,6 +73,9 @@ class Wording:
 
     def rule(self, limit: Limit) -> str:
         return f"{limit.name}: {self.allowed(limit)}" + (f" ({self.delay(limit)})" if limit.lag else "")
+
+    def rules(self, limits: Iterable[Limit]) -> str:
+        return "; ".join(map(self.rule, limits))
 
     def delay(self, limit: Limit) -> str:
         return f"acts {counted(limit.lag, 'row')} later" if limit.lag else ""
@@ -90,6 +94,17 @@ class Wording:
         if check.high < 0:
             return f"The window did not hold on {source}, where its rows did worse: {figures}."
         return f"The window did not hold on {source}: {figures}, which can't be told from no gain."
+
+    def change(self, later: FollowUp) -> str:
+        """The whole of a later period against the analysis's rows."""
+        change = later.change
+        means = f"The {self.measure} went from {self.level(later.mean_before)} to {self.level(later.validation.mean)}"
+        if change.low is None or change.high is None:
+            return f"{means}, on too few rows to judge."
+        verdict = "within the plant's usual ups and downs"
+        if change.low > 0 or change.high < 0:
+            verdict = f"{'better' if change.low > 0 else 'worse'} than its usual ups and downs explain"
+        return f"{means}: {verdict} (a gain of {self.gain(change.estimate)}, 95% interval {self.interval(change)})."
 
     def trial(self, trial: Trial) -> str:
         return (

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from igate.errors import InputError
+from igate.names import quoted
 from igate.screening.rows import Rows
 from igate.screening.validation.gain import Yardstick
 from igate.screening.validation.results import BandCheck, Bands, Check, Period, Validation, Verdict
@@ -19,6 +21,12 @@ def validate(
     rows: Rows, screening: Rows, bands: Sequence[Bands], limits: Sequence[Limit], watched: Iterable[str] = ()
 ) -> Validation:
     """Check `bands` and the window's `limits` on `rows`. The `watched` SSVs are also searched for shifts."""
+    if lacking := [limit.name for limit in limits if not _readable(limit, rows)]:
+        raise InputError(
+            f"The window needs {quoted(lacking)}, but this table has no usable column of that name."
+        )
+    checked = [each.name for each in (*limits, *bands)]
+    bands = [each for each in bands if (band := each.good or each.bad) and _readable(band, rows)]
     checker = _Checker(rows, Yardstick(rows, screening))
     good = [inside(each.good, rows) if each.good else None for each in bands]
     bad = [inside(each.bad, rows) if each.bad else None for each in bands]
@@ -41,7 +49,7 @@ def validate(
         window=window,
         limit_checks=tuple(checker.check(inside(limit, rows)) for limit in limits),
         periods=_periods(rows, within) if limits and rows.ordered else (),
-        shifts=find_shifts(rows, screening, [each.name for each in (*limits, *bands)], watched),
+        shifts=find_shifts(rows, screening, checked, watched),
         grades=grades,
         grades_shifted=grades_shifted,
     )
@@ -73,6 +81,10 @@ class _Checker:
         """The rows inside all of `masks`. None stands for an SSV without such a band."""
         given = [mask for mask in masks if mask is not None]
         return self.check(np.logical_and.reduce(given), bad=bad) if given else None
+
+
+def _readable(limit: Limit, rows: Rows) -> bool:
+    return rows.has(limit.name) and (limit.levels is not None or rows.kind(limit.name) == "number")
 
 
 def _binned(target: np.ndarray) -> tuple[tuple[float, ...], np.ndarray]:

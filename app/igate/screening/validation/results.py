@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from igate.errors import InputError
 from igate.screening.window.results import Limit
 
 Verdict = Literal["held", "did not hold", "too few rows"]
@@ -129,3 +130,9 @@ class Worth:
 
     per_unit: float
     currency: str = ""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.per_unit <= 1e15:
+            raise InputError(f"The value per unit must be a number above 0, not {self.per_unit:g}.")
+        if len(self.currency) > 12:
+            raise InputError("The currency must be a short name, such as EUR or $.")

@@ -9,6 +9,8 @@ from igate.screening.rows import Rows
 from igate.screening.validation.results import GradeShare, Shift
 
 _COMPARED_ROWS = 4_000
+# Steps of the golden ratio can't lock on to a daily cycle.
+_SPREAD = np.sort(np.arange(_COMPARED_ROWS) * 0.6180339887 % 1)
 _MOVE = 0.5
 """In standard deviations."""
 _SHARE = 0.2
@@ -19,10 +21,9 @@ def find_shifts(
 ) -> tuple[Shift, ...]:
     """All the `checked` SSVs, and those of the `others` that shifted. The largest shift comes first."""
     checked = dict.fromkeys(checked)
-    shifts = (
-        _shift(name, _thinned(earlier.values(name)), _thinned(rows.values(name)))
-        for name in {**checked, **dict.fromkeys(others)}
-    )
+    present = {name.strip().casefold() for name in rows.columns.kinds}
+    names = {**checked, **dict.fromkeys(name for name in others if name.casefold() in present)}
+    shifts = (_shift(name, _sample(earlier, name, earlier), _sample(rows, name, earlier)) for name in names)
     listed = [shift for shift in shifts if shift.shifted or shift.name in checked]
     return tuple(sorted(listed, key=lambda shift: (not shift.shifted, -abs(shift.size or 0), shift.name)))
 
@@ -36,11 +37,15 @@ def grade_mix(rows: Rows, earlier: Rows) -> tuple[tuple[GradeShare, ...], bool]:
     return mix, _mix_shifted(shares, len(rows))
 
 
-def _thinned(values: np.ndarray | pd.Categorical) -> np.ndarray | pd.Categorical:
-    """An evenly spread sample. Its step is no whole number, so that it can't lock on to a daily cycle."""
-    if len(values) <= _COMPARED_ROWS:
-        return values
-    return values[(np.arange(_COMPARED_ROWS) * 0.6180339887 % 1 * len(values)).astype(int)]
+def _sample(rows: Rows, name: str, earlier: Rows) -> np.ndarray | pd.Categorical:
+    """Evenly spread values, of the kind that the SSV had `earlier`. All are missing if `rows` have none."""
+    numeric = earlier.kind(name) == "number"
+    if not rows.has(name) or (numeric and rows.kind(name) != "number"):
+        return np.array([np.nan])
+    positions = rows.positions
+    if len(positions) > _COMPARED_ROWS:
+        positions = positions[(_SPREAD * len(positions)).astype(int)]
+    return (rows.columns[name] if numeric else rows.columns.levels(name))[positions]
 
 
 def _shift(name: str, before: np.ndarray | pd.Categorical, after: np.ndarray | pd.Categorical) -> Shift:

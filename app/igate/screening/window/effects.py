@@ -3,7 +3,7 @@
     target = Σ f_j(SSV j) + noise,    noise an AR process
 
 Each f_j is a straight line plus a broken line (or one value per level). Both parts have normal priors whose
-sizes are learnt from the rows, so an SSV with no effect fades to nothing and a straight one stays straight.
+sizes are learnt from the rows, so an SSV with no effect fades and a straight one stays straight.
 The fit is by generalised least squares: a slow drift that an SSV shares with the target counts for little.
 """
 
@@ -39,7 +39,8 @@ def fit_effects(axes: list[Axis], target: np.ndarray, grades: np.ndarray, ordere
     target = (target / scale).astype(np.float32)
     priors = _prior_groups(axes, bases)
     precision = np.full(priors.max() + 1, 10.0)
-    taps = np.ones(1, dtype=np.float32)
+    # At first all that is slow in the target counts as noise, so that no drifting SSV can claim it.
+    taps = _whitening(target) if ordered else np.ones(1, dtype=np.float32)
     for done in range(_ROUNDS):
         if ordered or not done:
             terms, response = _filtered(design, taps), _filtered(target, taps)
@@ -82,12 +83,17 @@ def _shrunk(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ridge weights, with each group's penalty moved towards the greatest marginal likelihood (MacKay)."""
     total, rows = float(response @ response), len(response)
+    kinds = (np.bincount(groups) > 1).astype(int)
     for _ in range(_PRIOR_UPDATES):
         inverse = np.linalg.inv(gram + np.diag(precision[groups]))
         weights = inverse @ moments
         used = np.bincount(groups, 1 - precision[groups] * np.diag(inverse))
         noise = max(total - weights @ moments, 1e-4 * total, 1e-9) / rows
-        precision = np.clip(noise * (used + 0.05) / (np.bincount(groups, weights**2) + 1e-12), 0.1, 1e7)
+        squares = np.bincount(groups, weights**2)
+        # One term's worth of the size usual for its kind steadies each group: among correlated sensors
+        # the effect is then shared, and not handed to whichever was luckiest.
+        usual = (np.bincount(kinds, squares) / (np.bincount(kinds, used) + 1e-9))[kinds]
+        precision = np.clip(noise * (used + 1) / (squares + usual + 1e-12), 0.1, 1e7)
     return weights, precision
 
 

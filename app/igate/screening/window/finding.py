@@ -21,7 +21,8 @@ _SAMPLE_ROWS = 12_000
 _SAMPLE_BLOCKS = 60
 _FEWEST_ROWS = 5
 _TRADE_OFF = (0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.1)
-_SURPRISE = 0.5
+_SURPRISE = 0.3
+"""The weight left to what the smooth model misses: sharp edges and joint effects, but mostly noise."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,10 @@ from igate.screening.window.results import Limit, Step, Window
 def inside(limit: Limit, rows: Rows) -> np.ndarray:
     values = rows.values(limit.name, limit.lag)
     if limit.levels is not None:
-        return np.asarray(pd.Categorical(values).isin(limit.levels))
+        if isinstance(values, pd.Categorical):
+            return np.asarray(values.isin(limit.levels))
+        # A second file may have only the levels that read as numbers.
+        return np.isin(values, pd.to_numeric(list(limit.levels), errors="coerce"))
     low = -np.inf if limit.low is None else limit.low
     high = np.inf if limit.high is None else limit.high
     return (values >= low) & (values <= high)
