@@ -22,7 +22,7 @@ from igate.networks.newton import Problem, minimise
 from igate.networks.notes import notes_on
 from igate.networks.null_model import check_links, fit_null
 from igate.networks.path import Path, largest_weight
-from igate.networks.penalties import divisor, read_penalty, theory_penalty
+from igate.networks.penalties import check_weight, divisor, read_penalty, theory_penalty
 from igate.networks.results import Fit, Model, NodeEffects, PathPoint, Role
 from igate.networks.sweep import Sweeper
 from igate.progress import Progress, part, silent
@@ -51,7 +51,7 @@ def fit(
     with _likelihood(network, covariates, progress) as likelihood:
         design, scale = likelihood.design, divisor(network, signed)
         # The error left is the square of this. Where sweeps are cheap, one more is worth its digits.
-        tolerance = 1e-3 if design.profiles > _MANY_PROFILES else 1e-5
+        tolerance = 2e-3 if design.profiles > _MANY_PROFILES else 1e-5
         progress(0, "Fitting the covariates")
         solution = null = fit_null(likelihood, network, signed, tolerance)
         path, stops = Path(likelihood, network.pairs, signed, tolerance), []
@@ -63,6 +63,7 @@ def fit(
             value = stops[chosen].weight / scale
         else:
             value = value or theory_penalty(network, signed, design.width - 1, design.largest)
+            check_weight(value, scale)
             progress(0.2, "Fitting the hubs")
             if value < top:
                 solution = minimise(likelihood, Problem(value * scale, signed), null, tolerance)

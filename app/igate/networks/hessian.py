@@ -46,7 +46,7 @@ class Hessian:
     def solve(self, free: Flags, right: Floats, precision: float) -> Floats:
         """Solve H·x = right in the `free` coordinates, with x zero in the others."""
         scale = self._scale[free, None]
-        scaled = scale * right[free].reshape(len(scale), -1)
+        scaled = scale * right.reshape(len(free), -1)[free]
         if len(free) <= _DENSE:
             matrix = scale * self._dense[free][:, free] * scale.T + _RIDGE * np.eye(len(scale))
             found = np.linalg.solve(matrix, scaled)

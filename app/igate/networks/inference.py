@@ -30,12 +30,11 @@ def refit(likelihood: Likelihood, penalised: Solution, tolerance: float) -> Refi
     """Where the refit diverges, some pairs become certain and drop out. What the others determine is kept."""
     design, active = likelihood.design, penalised.beta != 0
     solution = penalised
-    if len(penalised.near.awake):
-        start = likelihood.expand(penalised.beta, penalised.theta, active)
-        solution = minimise(likelihood, Problem(0), start, tolerance)
-    size = len(solution.near.awake) + design.width
-    columns = np.eye(size, design.width, design.width - size)
-    inverse = solution.hessian.solve(np.ones(size, bool), columns, precision=1e-7)
+    if active.any():
+        solution = minimise(likelihood, Problem(0, support=active), penalised, tolerance)
+    free = np.r_[active[solution.near.awake], np.ones(design.width, bool)]
+    columns = np.eye(len(free), design.width, design.width - len(free))
+    inverse = solution.hessian.solve(free, columns, precision=1e-7)
     se = _standard_errors(design, inverse[-design.width :])
     penalised_se = _standard_errors(design, _inverse(penalised.near.information))
 

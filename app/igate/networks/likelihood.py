@@ -2,7 +2,7 @@
 
 Most nodes are *resting*: their parameter is zero and will stay so for now. Pairs of two resting nodes are
 most of the pairs, yet depend on θ alone. They are summed once, as the *background*, and then follow small
-changes of θ by Taylor's formula. Only the pairs of *awake* nodes are summed at every step.
+changes of θ in closed form. Only the pairs of *awake* nodes are summed at every step.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from igate.networks.classes import Classes
 from igate.networks.design import Design
 from igate.networks.grid import Grid
 from igate.networks.network import Flags, Floats, Ints
-from igate.networks.sweep import HIGHEST_LOG_ODDS, Points, Sums, Sweeper
+from igate.networks.sweep import Points, Sums, Sweeper
 
 # With no more points than this, summing the background afresh costs next to nothing.
 _FEW_POINTS = 64
@@ -27,13 +27,25 @@ class Background:
     """Over the pairs of resting nodes at `theta`, with margins for every place."""
 
     def at(self, theta: Floats) -> Sums:
-        change = theta - self.theta
-        totals, margins = self.sums.totals.copy(), self.sums.margins.copy()
-        rise = totals[1:] @ change
-        softplus = self.sums.softplus + change @ (totals[0] + rise / 2)
-        totals[0] += rise
-        margins[0] += change @ margins[1:]
+        """Follow μ as if every p were small, when it grows like e^μ, and then γ by Taylor's formula."""
+        shift, turn = theta[0] - self.theta[0], theta[1:] - self.theta[1:]
+        totals, margins, growth = self.sums.totals.copy(), self.sums.margins.copy(), np.expm1(shift)
+        softplus = self.sums.softplus + shift * totals[0, 0] + (growth - shift) * totals[1, 0]
+        for sums in (totals, margins):
+            sums[0] += growth * sums[1]
+            sums[1:] *= 1 + growth
+        softplus += turn @ (totals[0, 1:] + totals[2:, 1:] @ turn / 2)
+        for sums in (totals, margins):
+            sums[0] += turn @ sums[2:]
         return Sums(softplus, totals, margins)
+
+    def drift(self, design: Design, theta: Floats) -> float:
+        """A distance to θ, in log-odds, whose square bounds the relative error of `at`."""
+        change = theta - self.theta
+        expected, variance = self.sums.margins[:2]
+        highest_chance = np.max((expected - variance) / np.maximum(expected, 1e-9))
+        change[0] = np.expm1(min(abs(change[0]), 10)) * np.sqrt(2 * max(highest_chance, 1e-6))
+        return design.reach(change)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +68,7 @@ class Expansion:
     grid: Grid
     background: Background
     drift: float
-    """How far in log-odds the background was carried by Taylor's formula."""
+    """How far the background was carried."""
 
 
 class Likelihood:
@@ -67,10 +79,10 @@ class Likelihood:
     def expand(
         self, beta: Floats, theta: Floats, awake: Flags, earlier: Background | None = None, drift: float = 0.0
     ) -> Expansion:
-        """β is zero outside `awake`. An `earlier` background, with no more awake, is used if within `drift`."""
+        """β is zero outside `awake`. An `earlier` background is carried over if it is within `drift`."""
         classes, entries = self.classes, np.flatnonzero(awake)
         resting = self._at_zero(~awake)
-        if earlier and len(resting) > _FEW_POINTS and self.design.reach(theta - earlier.theta) <= drift:
+        if earlier and len(resting) > _FEW_POINTS and earlier.drift(self.design, theta) <= drift:
             background = self._without(earlier, awake, resting)
         else:
             background = Background(theta, awake, self._by_place(self.sweeper.sums(theta, resting), resting))
@@ -95,7 +107,7 @@ class Likelihood:
             awake=entries,
             grid=grid,
             background=background,
-            drift=self.design.reach(theta - background.theta),
+            drift=background.drift(self.design, theta),
         )
 
     def _at_zero(self, chosen: Flags) -> Points:
@@ -124,9 +136,12 @@ class Likelihood:
 
     def _self_pairs(self, beta: Floats, theta: Floats) -> Sums:
         row = self.design.to_itself
-        log_odds = np.minimum(beta + beta[self.classes.twin] + theta @ row, HIGHEST_LOG_ODDS)
-        odds = np.exp(log_odds)
-        chance = odds / (1 + odds)
-        margins = np.vstack([chance, np.outer(row, chance / (1 + odds))])
+        log_odds = beta + beta[self.classes.twin] + theta @ row
+        # These are the odds of whichever is the less likely, a link or none, so they can't overflow.
+        odds = np.exp(-np.abs(log_odds))
+        margins = np.vstack(
+            [np.where(log_odds > 0, 1, odds) / (1 + odds), np.outer(row, odds / (1 + odds) ** 2)]
+        )
         halves = self.classes.size / 2
-        return Sums(halves @ np.log(1 + odds), np.outer(margins @ halves, row), margins)
+        softplus = halves @ (np.maximum(log_odds, 0) + np.log(1 + odds))
+        return Sums(softplus, np.outer(margins @ halves, row), margins)

@@ -26,6 +26,6 @@ def check_size(n: int, pair_covariates: int = 0) -> None:
 def check_profiles(profiles: int) -> None:
     if profiles > MAX_PROFILES:
         raise InputError(
-            f"The problem is too large: the nodes have {profiles:,} different combinations of attributes, and "
-            f"the limit is {MAX_PROFILES:,}. Round the numeric attributes, or use fewer attributes."
+            f"The problem is too large: the nodes have {profiles:,} different combinations of attributes, "
+            f"and the limit is {MAX_PROFILES:,}. Round the numeric attributes, or use fewer attributes."
         )

@@ -7,7 +7,7 @@ import numpy as np
 from igate.errors import InputError
 from igate.networks.hessian import Hessian
 from igate.networks.likelihood import Expansion, Likelihood
-from igate.networks.network import Floats
+from igate.networks.network import Flags, Floats
 
 _MAX_STEPS = 150
 _MAX_PIVOTS = 200
@@ -25,15 +25,14 @@ class NotConverged(InputError):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     weight: float
-    """The penalty in units of L: how many links more than expected make a node active.
-
-    At zero, the awake classes are free to take any value, and the others are held at zero.
-    """
+    """The penalty in units of L: how many links more than expected make a node active."""
     signed: bool = False
     """Whether β may be negative. That model has no θ."""
+    support: Flags | None = None
+    """With no penalty: the classes that are free to take any value. The others are held at zero."""
 
     def pressure(self, pull: Floats) -> Floats:
         """What must exceed the weight for a parameter to leave zero."""
@@ -65,12 +64,16 @@ def minimise(
         (start.near, start.hessian) if isinstance(start, Solution) else (start, Hessian(likelihood, start))
     )
     negligible = max(1e-8, 1e-11 * likelihood.design.observed[0])
+    was_flat = False
     for _ in range(_MAX_STEPS):
         step, settled = _step(likelihood, problem, at, hessian, precision=tolerance / 30)
         small = step.reach <= tolerance or step.decrement < 1e-7 * negligible
-        if not problem.weight and step.reach > 0.3 and step.decrement < negligible:
+        # A long step that gains nothing. Near a true minimum, the step after it would be short.
+        flat = not problem.weight and step.reach > 0.3 and step.decrement < negligible
+        if flat and was_flat and at.drift <= tolerance:
             return replace(step, diverges=True)
-        if small and settled and at.drift <= tolerance and not _overlooks(problem, step):
+        was_flat = flat
+        if small and not flat and settled and at.drift <= tolerance and not _overlooks(problem, step):
             return step
         at = _advance(likelihood, problem, step, tolerance)
         hessian = Hessian(likelihood, at)
@@ -80,7 +83,7 @@ def minimise(
 def _overlooks(problem: Problem, step: Solution) -> bool:
     """Whether a resting class may belong among the active ones."""
     at = step.near
-    pressure = problem.pressure(at.pull) + at.cross[0] * min(step.reach, 1e-3)
+    pressure = problem.pressure(at.pull) + at.cross[0] * min(step.reach, 2e-3)
     return bool(problem.weight and np.any((pressure > problem.weight) & ~at.background.awake))
 
 
@@ -93,10 +96,15 @@ def _advance(likelihood: Likelihood, problem: Problem, step: Solution, tolerance
     move, turn = step.beta - at.beta, step.theta - at.theta
     # The logistic loss is self-concordant, so that this share of a step is sure to lower it.
     safe = 1.0 if step.reach <= 1 else np.log1p(step.reach) / step.reach
-    share = max(safe, _LONGEST_MOVE / max(_LONGEST_MOVE, np.abs(move).max()))
+    longest = max(_LONGEST_MOVE, np.abs(at.beta).max())
+    share = max(safe, longest / max(longest, np.abs(move).max()))
+    # After a long step more steps follow, so the background needs to be no better than the step is.
+    drift = (
+        max(tolerance, min(step.reach, 0.05)) if min(step.reach**2, step.decrement) > tolerance else tolerance
+    )
     while True:
         there = likelihood.expand(
-            at.beta + share * move, at.theta + share * turn, awake, at.background, tolerance
+            at.beta + share * move, at.theta + share * turn, awake, at.background, drift
         )
         rise = there.loss - at.loss + problem.weight * size @ (np.abs(there.beta) - np.abs(at.beta))
         if share <= safe or rise < 0:
@@ -109,7 +117,13 @@ def _step(
 ) -> tuple[Solution, bool]:
     size = likelihood.classes.size[at.awake]
     gradient = np.concatenate([-size * at.pull[at.awake], at.gradient])
-    change, curve, settled = _pivot(problem, hessian, at.beta[at.awake], gradient, size, precision)
+    if problem.support is None:
+        change, curve, settled = _pivot(problem, hessian, at.beta[at.awake], gradient, size, precision)
+    else:
+        free = np.r_[problem.support[at.awake], np.full(len(at.theta), not problem.signed)]
+        change = np.r_[-at.beta[at.awake], at.theta] * ~free
+        change -= hessian.solve(free, gradient + hessian @ change, precision)
+        curve, settled = hessian @ change, True
     move, turn = np.split(change, [len(size)])
     beta = at.beta.copy()
     beta[at.awake] += move
@@ -135,7 +149,7 @@ def _pivot(
     change, curve = np.zeros((2, len(gradient)))
     fewest, patience = nodes + 1, 0
     for _ in range(_MAX_PIVOTS):
-        free[:nodes] = signs != 0 if weight else True
+        free[:nodes] = signs != 0
         held = ~free[:nodes]
         if np.any(change[:nodes][held] != -beta[held]):
             change[:nodes][held] = -beta[held]
@@ -148,7 +162,7 @@ def _pivot(
         leaving = ~held & (signs * (beta + change[:nodes]) < _ROUNDING)
         entering = held & (problem.pressure(pull) > weight * (1 + 1e-6))
         wrong = np.flatnonzero(leaving | entering)
-        if not weight or not len(wrong):
+        if not len(wrong):
             return change, curve, True
         fewest, patience = (len(wrong), 5) if len(wrong) < fewest else (fewest, patience - 1)
         wrong = wrong if patience > 0 else wrong[-1:]

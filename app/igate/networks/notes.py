@@ -10,7 +10,8 @@ _VERBS = {"hub": "linked to", "sender": "sending to", "receiver": "receiving fro
 
 
 def notes_on(fit: Fit, largest_useful_penalty: float) -> tuple[str, ...]:
-    return (*_on_penalty(fit, largest_useful_penalty), *(_on_divergence(fit) if fit.terms else ()))
+    on_refit = (*_on_diverging_nodes(fit), *_on_lost_terms(fit)) if fit.terms else ()
+    return (*_on_penalty(fit, largest_useful_penalty), *on_refit)
 
 
 def _on_penalty(fit: Fit, largest_useful: float) -> Iterator[str]:
@@ -24,38 +25,39 @@ def _on_penalty(fit: Fit, largest_useful: float) -> Iterator[str]:
             "The theory penalty is cautious. In a small or very sparse network it misses some hubs, "
             "and the effects then take up part of their links. Compare with the penalty “bic”."
         )
-    if len(fit.path) == PENALTIES and fit.penalty == fit.path[-1].penalty:
+    if fit.terms and len(fit.path) == PENALTIES and fit.penalty == fit.path[-1].penalty:
         yield "BIC was still falling at the smallest penalty tried, so a smaller one may fit better still."
 
 
-def _on_divergence(fit: Fit) -> Iterator[str]:
-    lost = [term.name for term in fit.terms if term.estimate is None]
+def _on_diverging_nodes(fit: Fit) -> Iterator[str]:
     others = []
     for effects in fit.effects:
-        diverging = [
-            (label, degree)
-            for label, degree, value in zip(effects.labels, effects.degrees, effects.refitted, strict=True)
-            if value is None
-        ]
-        others += [label for label, degree in diverging if degree < fit.nodes - 1]
-        if universal := [label for label, degree in diverging if degree == fit.nodes - 1]:
+        nodes = zip(effects.labels, effects.degrees, effects.refitted, strict=True)
+        degrees = {label: degree for label, degree, value in nodes if value is None}
+        others += [label for label, degree in degrees.items() if degree < fit.nodes - 1]
+        if universal := [label for label, degree in degrees.items() if degree == fit.nodes - 1]:
             yield (
-                f"The refit diverges for {quoted(universal)}, {_VERBS[effects.role]} every other node. Such links "
-                "are taken as certain, and the effects are estimated from the other pairs."
+                f"The refit diverges for {quoted(universal)}, {_VERBS[effects.role]} every other node. "
+                "Such links are taken as certain, and the effects are estimated from the other pairs."
             )
     if others:
         yield (
-            f"The refit diverges for {quoted(dict.fromkeys(others))}: with no penalty, the model predicts some of "
-            "their pairs perfectly. Their penalised values stand."
+            f"The refit diverges for {quoted(dict.fromkeys(others))}: with no penalty, the model predicts "
+            "some of their pairs perfectly. Only penalised values are given for them."
         )
+
+
+def _on_lost_terms(fit: Fit) -> Iterator[str]:
+    lost = [term.name for term in fit.terms if term.estimate is None]
     if covariates := [name for name in lost if name != "mu"]:
-        yield (
-            f"There is no refitted estimate or interval for {quoted(lost)}. Once the hubs have parameters of their "
-            f"own, {quoted(covariates)} either separates the remaining links from the unlinked pairs or can't be "
-            "told from the hubs. Only the penalised estimate is given, and it is biased."
+        cause = (
+            f"once the hubs have parameters of their own, {quoted(covariates)} either separates links from "
+            "unlinked pairs or can't be told from the hubs"
         )
-    elif lost:
+    else:
+        cause = "there are no links left among the nodes that are not hubs"
+    if lost:
         yield (
-            "There is no refitted estimate or interval for “mu”: the refit diverges, because the nodes that are "
-            "not hubs have no links among themselves. Only the penalised estimate is given, and it is biased."
+            f"The refit diverges and gives no estimate or interval for {quoted(lost)}: {cause}. "
+            "Only the penalised estimate is given, and it is biased."
         )

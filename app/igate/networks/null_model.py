@@ -26,10 +26,11 @@ def fit_null(likelihood: Likelihood, network: Network, signed: bool, tolerance: 
     theta = np.zeros(design.width)
     if not signed:
         theta[0] = np.log(network.edges / (network.pairs - network.edges))
-    start = likelihood.expand(np.zeros(entries), theta, np.zeros(entries, bool))
+    nobody = np.zeros(entries, bool)
+    start = likelihood.expand(np.zeros(entries), theta, nobody)
     # All pairs have the same variance here, so the information is a multiple of [1 Z]ᵀ[1 Z].
     _check_columns(design, start.information)
-    solution = minimise(likelihood, Problem(0, signed), start, tolerance)
+    solution = minimise(likelihood, Problem(0, signed, support=nobody), start, tolerance)
     if solution.diverges:
         raise InputError(_separation(design, solution.theta - solution.near.theta))
     return solution
@@ -40,13 +41,9 @@ def _check_columns(design: Design, gram: Floats) -> None:
     lengths = np.sqrt(np.maximum(gram.diagonal(), 1e-300))
     cosines = gram / np.outer(lengths, lengths)
     for index, name in enumerate(design.names[1:], 1):
-        if (
-            lengths[index] <= 1e-7 * lengths[0] * design.extent[index] + 1e-100
-            or 1 - cosines[0, index] ** 2 < _DEPENDENT
-        ):
-            raise InputError(
-                f"The covariate “{name}” is constant: {_why_constant(name, lengths[index] / lengths[0])}. Leave it out."
-            )
+        typical = lengths[index] / lengths[0]
+        if typical <= 1e-7 * design.extent[index] + 1e-100 or 1 - cosines[0, index] ** 2 < _DEPENDENT:
+            raise InputError(f"The covariate “{name}” is constant: {_sameness(name, typical)}. Leave it out.")
         shares = np.linalg.solve(cosines[:index, :index], cosines[:index, index])
         if 1 - shares @ cosines[:index, index] < _DEPENDENT:
             others = [design.names[other] for other in range(1, index) if abs(shares[other]) > 1e-4]
@@ -56,7 +53,7 @@ def _check_columns(design: Design, gram: Floats) -> None:
             )
 
 
-def _why_constant(name: str, typical_value: float) -> str:
+def _sameness(name: str, typical_value: float) -> str:
     if name.startswith("pair:"):
         return "every pair has the same value"
     if name.startswith("same:") and typical_value < 0.5:
@@ -73,12 +70,13 @@ def _separation(design: Design, direction: Floats) -> str:
             f"The covariates {quoted(names)} separate linked from unlinked pairs: together they predict some "
             "pairs perfectly, so their effects have no finite estimate. Leave out one or more of them."
         )
+    alike = design.observed[culprits[0]]
     if not names[0].startswith("same:"):
         how = "beyond some value of it, either all pairs are linked or none are"
-    elif design.observed[culprits[0]] in (0, design.observed[0]):
-        how = f"{'every' if design.observed[culprits[0]] else 'no'} link joins two nodes with the same value"
+    elif alike in (0, design.observed[0]):
+        how = f"{'every' if alike else 'no'} link joins two nodes with the same value"
     else:
-        how = f"all nodes with {'the same value' if direction[culprits[0]] > 0 else 'different values'} are linked"
+        how = f"all nodes with {'equal' if direction[culprits[0]] > 0 else 'different'} values are linked"
     return (
         f"The covariate “{names[0]}” separates linked from unlinked pairs: {how}. "
         "Its effect has no finite estimate, so leave it out."

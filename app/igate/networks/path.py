@@ -8,17 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from igate.networks.likelihood import Likelihood
+from igate.networks.likelihood import Background, Likelihood
 from igate.networks.network import Floats, Ints
 from igate.networks.newton import Problem, Solution, minimise
+from igate.networks.stopping import lowest_bic_ahead
 from igate.progress import Progress
 
 PENALTIES = 100
 SMALLEST_SHARE = 1e-4
-_TRACING_TOLERANCE = 0.03
-# The loss that is still to be gained is estimated node by node, and this many times as much is allowed for.
-_CAUTION = 2.0
-_MAY_DROP_OUT = 2
+_TRACING_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +47,13 @@ class Path:
     ) -> tuple[list[Stop], int, Solution]:
         """The path from the fit with no active node; which point has the lowest BIC; and the fit there."""
         stops = self._trace(null, progress, stop_early)
-        chosen, best = 0, null
+        chosen, best, background = 0, null, null.near.background
         progress(1, "Settling on the best penalty")
         for index in sorted(range(1, len(stops)), key=lambda index: stops[index].bic - stops[index].doubt):
             if stops[index].bic - stops[index].doubt > stops[chosen].bic:
                 break
-            solution = self._polish(stops[index])
+            solution = self._polish(stops[index], background)
+            background = solution.near.background
             stops[index] = self._stop(stops[index].weight, solution)
             if stops[index].bic < stops[chosen].bic:
                 chosen, best = index, solution
@@ -67,22 +66,27 @@ class Path:
             progress(len(stops) / PENALTIES, f"Trying penalty {len(stops) + 1} of at most {PENALTIES}")
             solution = minimise(self._likelihood, Problem(weight, self._signed), solution, _TRACING_TOLERANCE)
             stops.append(self._stop(weight, solution))
-            if stop_early and self._floor(solution, stops[-1]) > min(stop.bic for stop in stops):
+            if stop_early and self._is_past_minimum(stops, solution):
                 break
         return stops
 
-    def _polish(self, stop: Stop) -> Solution:
-        beta, awake = np.zeros(len(self._size)), np.zeros(len(self._size), bool)
+    def _is_past_minimum(self, stops: list[Stop], solution: Solution) -> bool:
+        best = min(stop.bic for stop in stops)
+        classes = self._likelihood.classes
+        return stops[-1].bic > best and lowest_bic_ahead(solution, classes, self._price, self._signed) > best
+
+    def _polish(self, stop: Stop, background: Background) -> Solution:
+        beta, awake = np.zeros(len(self._size)), background.awake.copy()
         beta[stop.awake], awake[stop.awake] = stop.values, True
-        start = self._likelihood.expand(beta, stop.theta, awake)
+        start = self._likelihood.expand(beta, stop.theta, awake, background, self._tolerance)
         return minimise(self._likelihood, Problem(stop.weight, self._signed), start, self._tolerance)
 
     def _stop(self, weight: float, solution: Solution) -> Stop:
         near, sizes = solution.near, np.abs(solution.beta)
-        turn = near.theta - near.background.theta
+        turn = self._likelihood.design.reach(near.theta - near.background.theta)
         # Taylor's formula leaves errors of the second order in β and of the third in the loss.
         barely_active = self._size @ ((sizes > 0) & (sizes < (solution.reach + near.drift) ** 2))
-        loss_error = solution.reach * solution.decrement + near.drift * (turn @ near.information @ turn)
+        loss_error = solution.reach * solution.decrement + near.drift**2 * turn * near.information[0, 0]
         shift_error = weight * (solution.reach + near.drift) ** 2 * (self._size @ (sizes > 0))
         return Stop(
             weight=float(weight),
@@ -93,22 +97,6 @@ class Path:
             values=solution.beta[near.awake],
             theta=solution.theta,
         )
-
-    def _floor(self, solution: Solution, stop: Stop) -> float:
-        """A BIC that no smaller penalty gets under.
-
-        Smaller penalties keep nearly all the active nodes, and at best bring every node's expected degree to
-        its degree. What that gains is a binomial deviance, rescaled to the variance of the node's degree.
-        """
-        near, classes = solution.near, self._likelihood.classes
-        others = classes.entry_of.shape[1] - 1
-        expected = np.clip(classes.degree - near.pull, 1e-9, others - 1e-6)
-        deviance = 2 * sum(
-            seen * np.log(np.maximum(seen, 1e-300) / mean)
-            for seen, mean in ((classes.degree, expected), (others - classes.degree, others - expected))
-        )
-        gain = self._size @ (deviance * expected * (1 - expected / others) / np.maximum(near.cross[0], 1e-12))
-        return max(0, 2 * near.loss - _CAUTION * gain) + self._price * (0.95 * stop.active - _MAY_DROP_OUT)
 
 
 def largest_weight(null: Solution, signed: bool) -> float:

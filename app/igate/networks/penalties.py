@@ -6,6 +6,8 @@ from igate.errors import InputError
 from igate.networks.network import Network
 from igate.networks.results import Rule
 
+_SMALLEST_WEIGHT = 1e-8
+
 
 def read_penalty(penalty: str | float) -> tuple[Rule, float | None]:
     """The rule, and the value if it is fixed."""
@@ -23,6 +25,14 @@ def read_penalty(penalty: str | float) -> tuple[Rule, float | None]:
             f"The penalty must be “bic”, “theory” or a number above zero such as 0.001, not “{penalty}”."
         )
     return "fixed", value
+
+
+def check_weight(value: float, divisor: int) -> None:
+    if value * divisor < _SMALLEST_WEIGHT:
+        raise InputError(
+            f"A penalty of {value:g} is too small to be told from none. "
+            f"For this network it must be above {_SMALLEST_WEIGHT / divisor:.2g}."
+        )
 
 
 def divisor(network: Network, signed: bool) -> int:

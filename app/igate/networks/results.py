@@ -58,6 +58,11 @@ class Parameters:
     alpha: Floats | None = None
     """The senders' parameters. Giving them makes the network directed."""
 
+    @property
+    def of_nodes(self) -> Floats:
+        """α, if there is one, and then β."""
+        return self.beta if self.alpha is None else np.concatenate([self.alpha, self.beta])
+
 
 @dataclass(frozen=True)
 class Fit:

@@ -13,12 +13,12 @@ import numpy as np
 from igate.networks.design import Design
 from igate.networks.network import Floats, Ints
 
-_EDGE = 224
-_AREA = _EDGE * _EDGE
+_HEIGHT = 100
+_AREA = 150_000
 _BATCH = 128
 _THREADS = min(8, os.cpu_count() or 1)
 # e^300 is certainty, and still leaves room to multiply.
-HIGHEST_LOG_ODDS = 300.0
+_HIGHEST_LOG_ODDS = 300.0
 
 Tile = tuple[slice, slice]
 Result = TypeVar("Result")
@@ -81,15 +81,17 @@ class Sweeper:
 
     def variances(self, theta: Floats, points: Points, tile: Tile) -> Floats:
         """p(1 − p) for each pair of a tile."""
-        odds = self._odds(theta, points, tile)[0]
-        return odds / (1 + odds) ** 2
+        memory = _layers(len(theta), tile)
+        self._odds(theta, points, tile, memory[0], memory[1:])
+        return memory[0] / (1 + memory[0]) ** 2
 
     def tiles(self, inner: Points, outer: Points | None = None) -> Iterator[Tile]:
         """Cover the pairs of `sums`. A tile whose rows are its columns holds each pair twice."""
         first = self._by_side(inner, 0)
         if self._sides == 1:
-            bands = _cut(first[0], _EDGE)
-            yield from ((rows, columns) for index, rows in enumerate(bands) for columns in bands[index:])
+            for band in _cut(first[0], _HEIGHT):
+                yield band, band
+                yield from _rectangle(range(band.start, band.stop), range(band.stop, first[0].stop))
         else:
             yield from _rectangle(*first)
         if outer is not None:
@@ -103,41 +105,41 @@ class Sweeper:
         tiles = iter(tiles)
         while batch := list(islice(tiles, _BATCH)):
             self._pulse()
-            results = self._pool.map(work, batch) if len(batch) > 4 else map(work, batch)
+            results = self._pool.map(work, batch) if len(batch) > 2 else map(work, batch)
             yield from zip(batch, results, strict=True)
 
     def _by_side(self, points: Points, offset: int) -> list[range]:
         ends = offset + np.searchsorted(points.place, np.arange(self._sides + 1) * self._design.profiles)
         return [range(*side) for side in pairwise(ends.tolist())]
 
-    def _odds(self, theta: Floats, points: Points, tile: Tile) -> tuple[Floats, Floats, Floats]:
-        """e^η and Z on a tile, and room for one layer more than [1 Z] has. All are this thread's scratch."""
-        rows, columns = tile
-        design, shape = self._design, (rows.stop - rows.start, columns.stop - columns.start)
-        layers = _layers(2 * design.width + 1, shape)
-        odds, covariates, room = layers[0], layers[1 : design.width], layers[design.width :]
-        of_rows, of_columns = points.value[rows] + theta[0], points.value[columns]
-        if design.width == 1:
-            factors = (
-                np.exp(np.minimum(part, HIGHEST_LOG_ODDS / 2)) for part in (of_rows[:, None], of_columns)
-            )
-            return np.multiply(*factors, out=odds), covariates, room
-        design.fill(points.place[rows] % design.profiles, points.place[columns] % design.profiles, covariates)
-        np.dot(theta[1:], covariates.reshape(design.width - 1, -1), out=odds.reshape(-1))
-        odds += of_rows[:, None]
+    def _odds(self, theta: Floats, points: Points, tile: Tile, out: Floats, covariates: Floats) -> float:
+        """Write a tile's e^η and Z. Where e^η would overflow η is cut, and the sum of the cuts is returned."""
+        (rows, columns), profiles = tile, self._design.profiles
+        self._design.fill(points.place[rows] % profiles, points.place[columns] % profiles, covariates)
+        of_rows, of_columns = points.value[rows, None] + theta[0], points.value[columns]
+        if not theta[1:].any() and max(of_rows.max(), of_columns.max()) < _HIGHEST_LOG_ODDS / 2:
+            np.multiply(np.exp(of_rows), np.exp(of_columns), out=out)
+            return 0.0
+        np.dot(theta[1:], covariates.reshape(len(covariates), out.size), out=out.reshape(-1))
+        out += of_rows
         if of_columns.any():
-            odds += of_columns
-        if odds.max() > HIGHEST_LOG_ODDS:
-            np.minimum(odds, HIGHEST_LOG_ODDS, out=odds)
-        return np.exp(odds, out=odds), covariates, room
+            out += of_columns
+        cut = 0.0
+        if out.max() > _HIGHEST_LOG_ODDS:
+            cut = points.weight[rows] @ np.maximum(out - _HIGHEST_LOG_ODDS, 0) @ points.weight[columns]
+            np.minimum(out, _HIGHEST_LOG_ODDS, out=out)
+        np.exp(out, out=out)
+        return cut
 
     def _tile_sums(self, theta: Floats, points: Points, tile: Tile) -> tuple[float, Floats, Floats, Floats]:
-        odds, covariates, layers = self._odds(theta, points, tile)
+        memory = _layers(2 * len(theta) + 1, tile)
+        odds, covariates, layers = memory[0], memory[1 : len(theta)], memory[len(theta) :]
+        cut = self._odds(theta, points, tile, odds, covariates)
         down, across = points.weight[tile[0]], points.weight[tile[1]]
         chance, variance = layers[:2]
         np.add(odds, 1, out=variance)
         np.divide(odds, variance, out=chance)
-        softplus = _sum_of_logs(variance, down, across, odds)
+        softplus = cut + _sum_of_logs(variance, down, across, odds)
         np.divide(chance, variance, out=variance)
         np.multiply(covariates, variance, out=layers[2:])
         by_row, by_column = layers @ across, down @ layers
@@ -170,17 +172,18 @@ def _weigh(layers: Floats, down: Floats, across: Floats) -> None:
             view[:, others] *= weights[others, None]
 
 
-def _layers(count: int, shape: tuple[int, int]) -> Floats:
+def _layers(count: int, tile: Tile) -> Floats:
     """Reused memory: asking the system for new pages would cost more than the arithmetic."""
+    shape = [part.stop - part.start for part in tile]
     size = count * shape[0] * shape[1]
     if len(getattr(_scratch, "memory", ())) < size:
-        _scratch.memory = np.empty(max(size, count * _AREA))
+        _scratch.memory = np.empty(2 * size)
     return _scratch.memory[:size].reshape(count, *shape)
 
 
 def _rectangle(rows: range, columns: range) -> Iterator[Tile]:
     if rows and columns:
-        for band in _cut(rows, max(_EDGE, _AREA // len(columns))):
+        for band in _cut(rows, max(_HEIGHT, _AREA // len(columns))):
             yield from ((band, piece) for piece in _cut(columns, _AREA // (band.stop - band.start)))
 
 
