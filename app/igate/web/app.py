@@ -1,7 +1,6 @@
 """Putting the web application together."""
 
 import pkgutil
-from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -54,14 +53,17 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     )
     errors.install(app)
     app.mount("/static", Assets())
-    for router in _routers(pages):
-        app.include_router(router, include_in_schema=False)
-    for router in _routers(api):
-        app.include_router(router, prefix=API, dependencies=[Depends(_TOKEN)], responses=_REFUSALS)
+    app.include_router(_routes_of(pages), include_in_schema=False)
+    app.include_router(_routes_of(api), prefix=API, dependencies=[Depends(_TOKEN)], responses=_REFUSALS)
     return app
 
 
-def _routers(package: ModuleType) -> Iterator[APIRouter]:
-    for found in pkgutil.iter_modules(package.__path__):
-        if router := getattr(import_module(f"{package.__name__}.{found.name}"), "router", None):
-            yield router
+def _routes_of(package: ModuleType) -> APIRouter:
+    modules = (
+        import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)
+    )
+    routes = [route for module in modules if hasattr(module, "router") for route in module.router.routes]
+    combined = APIRouter()
+    # /analyses/new must be tried before /analyses/{item_id}, whichever modules they are in.
+    combined.routes.extend(sorted(routes, key=lambda route: route.path.count("{")))
+    return combined
