@@ -53,7 +53,7 @@ def validate_and_download(page, assert_accessible):
 
 def test_a_numeric_target_from_upload_to_pdf(page, tmp_path, assert_accessible):
     upload(page, tmp_path)
-    page.get_by_label("The target").select_option("Yield")
+    page.get_by_role("combobox", name="The target").select_option("Yield")
     page.get_by_label("High", exact=True).check()
     page.get_by_label("Result is another outcome").check()
     expect(page.get_by_text("7 columns will be screened")).to_be_visible()
@@ -96,7 +96,7 @@ def test_a_numeric_target_from_upload_to_pdf(page, tmp_path, assert_accessible):
 
 def test_a_categorical_target_from_upload_to_pdf(page, tmp_path, assert_accessible):
     upload(page, tmp_path)
-    page.get_by_label("The target").select_option("Result")
+    page.get_by_role("combobox", name="The target").select_option("Result")
     page.get_by_label("Best category").select_option("pass")
     press(page, "Find the suspects")
     press(page, "Review the suspects")
