@@ -11,7 +11,10 @@ from typing import TypeVar
 from sqlalchemy.orm import Session
 
 from igate import workflow
+from igate.errors import InputError
 from igate.progress import Progress
+from igate.store.people import User
+from igate.workflow.access import Access, NotFound, open_item
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,15 @@ class Context:
     user_id: int
     session: Callable[[], AbstractContextManager[Session]]
     progress: Progress
+
+    def access(self, db: Session) -> Access:
+        """The hold that whoever asked for the job has on its item now."""
+        try:
+            return open_item(db, db.get_one(User, self.user_id), self.item_id)
+        except NotFound:
+            raise InputError(
+                "Whoever started this work no longer has access here, so it was stopped."
+            ) from None
 
 
 Save = Callable[[Session], None]
