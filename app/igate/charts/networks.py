@@ -2,16 +2,28 @@
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from igate.charts.model import Axis, Chart, Layer, Line, Points, Ribbon, Rule, Tone, segments, shortened
+from igate.charts.scales import Scale
 from igate.networks.checks import DegreeCurve
 from igate.networks.drawing import Colouring, Drawing
 from igate.networks.results import Fit
 from igate.words.networks import Effect
 from igate.words.numbers import counted, figure
 
-_LABELLED_HUBS = 6
+_TICKS = 7
+# Names can be read only where there is room between the nodes.
+_LABELLED_HUBS, _ROOMY = 6, 300
+
+
+def _log_axis(title: str, values: Iterable[float | None]) -> Axis:
+    """With the same few round ticks on a page as in print."""
+    scale = Scale.covering(Axis(log=True), values)
+    ticks = {
+        10 ** (scale.low + share * (scale.high - scale.low)): label for share, label in scale.ticks(_TICKS)
+    }
+    return Axis(title, ticks=ticks, range=(10**scale.low, 10**scale.high), log=True)
 
 
 def forest(effects: Sequence[Effect]) -> Chart | None:
@@ -39,7 +51,10 @@ def forest(effects: Sequence[Effect]) -> Chart | None:
             ]
     return Chart(
         "Forest plot of each covariate's odds ratio and 95% interval",
-        Axis("Odds ratio, with 95% interval (1 is no effect)", log=True),
+        _log_axis(
+            "Odds ratio, with 95% interval (1 is no effect)",
+            [1, *(end for _, effect in rows for end in (effect.low, effect.high))],
+        ),
         Axis(ticks={row: shortened(effect.label, 40) for row, effect in rows}, range=(-0.6, len(rows) - 0.4)),
         layers,
         height=90 + 36 * len(rows),
@@ -53,7 +68,7 @@ def bic_path(fit: Fit) -> Chart | None:
     hover = [f"λ = {figure(p.penalty, 3)}: {p.active:,} active, BIC {figure(p.bic, 6)}" for p in fit.path]
     return Chart(
         "BIC for each penalty that was tried. The lowest was chosen.",
-        Axis("Penalty λ (a smaller one admits more hubs)", log=True),
+        _log_axis("Penalty λ (a smaller one admits more hubs)", penalties),
         Axis("BIC (lower is better)"),
         [
             Line(penalties, scores, tone="muted"),
@@ -69,8 +84,8 @@ def degree_curve(curve: DegreeCurve) -> Chart:
     low, high = ([max(floor, share) for share in edge] for edge in (curve.low, curve.high))
     return Chart(
         f"The share of nodes with at least so many {curve.counting}, in this network and in simulated ones",
-        Axis(f"{curve.counting.capitalize()} per node", log=True),
-        Axis("Share of nodes with at least so many", log=True),
+        _log_axis(f"{curve.counting.capitalize()} per node", curve.degrees),
+        _log_axis("Share with at least so many", [floor, 1]),
         [
             Ribbon(curve.degrees, low, high, name="Simulated from the fit"),
             Line(curve.degrees, [share or None for share in curve.observed], name="This network", tone="ink"),
@@ -96,7 +111,7 @@ def network(drawing: Drawing, colouring: Colouring | None = None) -> Chart:
         Axis(hidden=True),
         Axis(hidden=True),
         [links, *groups],
-        560,
+        500,
         equal=True,
     )
 
@@ -107,11 +122,9 @@ def _nodes(drawing: Drawing, nodes: list[int], level: str, code: int) -> Points:
     strongest = max(strengths) or 1
     scales = [1 + 1.8 * strength / strongest for strength in strengths]
     least = min(9.0, max(3.5, 160 / math.hypot(*scales)))
-    named = {
-        node
-        for node in heapq.nlargest(_LABELLED_HUBS, range(len(strengths)), strengths.__getitem__)
-        if strengths[node]
-    }
+    roomy = drawing.whole and len(strengths) <= _ROOMY
+    hubs = [node for node, strength in enumerate(strengths) if strength and roomy]
+    named = heapq.nlargest(_LABELLED_HUBS, hubs, strengths.__getitem__)
     labels = {node: shortened(str(drawing.labels[node]), 24) for node in nodes}
     return Points(
         [drawing.x[node] for node in nodes],

@@ -13,7 +13,7 @@ from igate.reports.pdf import render_pdf
 from igate.reports.spreadsheet import csv_bytes
 from igate.words import network_checks, networks
 
-HUBS_SHOWN = 25
+_HUBS_PRINTED = 25
 CsvTable = Literal["coefficients", "nodes"]
 
 
@@ -37,13 +37,13 @@ class NetworkReport:
     made: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
-def view(fit: NetworkFit, diagnosis: Diagnosis) -> dict[str, Any]:
+def view(fit: NetworkFit, diagnosis: Diagnosis, hubs: int) -> dict[str, Any]:
     """What the templates in `networks/parts.html` need, on a page or in print."""
     return {
         "fit": fit,
         "diagnosis": diagnosis,
         "effects": networks.effects(fit),
-        "hubs": fit.ranked_hubs(HUBS_SHOWN),
+        "hubs": fit.ranked_hubs(hubs),
         "words": networks,
         "checking": network_checks,
         "charts": charts,
@@ -51,7 +51,9 @@ def view(fit: NetworkFit, diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def network_pdf(report: NetworkReport) -> bytes:
-    return render_pdf("reports/network.html", report=report, **view(report.fit, report.diagnosis))
+    return render_pdf(
+        "reports/network.html", report=report, **view(report.fit, report.diagnosis, _HUBS_PRINTED)
+    )
 
 
 def network_csv(fit: NetworkFit, table: CsvTable) -> bytes:

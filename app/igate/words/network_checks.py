@@ -19,7 +19,7 @@ FIGURES = {
     "triangles": "Triangles",
     "reciprocity": "Pairs linked both ways",
 }
-VERDICTS = {"fits": "Fits", "close": "Within 10%", "more": "Model has too few", "fewer": "Model has too many"}
+VERDICTS = {"fits": "Fits", "close": "Within 10%", "more": "Model too low", "fewer": "Model too high"}
 
 _UNEVEN = (
     "Links are shared out among the nodes less evenly than",

@@ -37,7 +37,7 @@ class Effect:
 
 
 def odds_ratio(log_odds: float | None, step: float | None = None) -> float | None:
-    return None if log_odds is None else math.exp(max(-700, min(700, log_odds * (step or 1))))
+    return None if log_odds is None else math.exp(max(-600, min(600, log_odds * (step or 1))))
 
 
 def effects(fit: NetworkFit) -> list[Effect]:
@@ -70,8 +70,8 @@ def _naming(kind: str, name: str, step: float | None) -> tuple[str, str]:
             else (f"Different {name}", f"Two nodes that differ in {name} have")
         )
     if kind == "pair":
-        return f"{name}, per {figure(step)}", f"Each rise of {figure(step)} in {name} goes with"
-    return f"Gap in {name}, per {figure(step)}", f"Each {figure(step)} of difference in {name} goes with"
+        return f"{name}, per {figure(step)}", f"A rise of {figure(step)} in {name} goes with"
+    return f"Gap in {name}, per {figure(step)}", f"A gap of {figure(step)} in {name} goes with"
 
 
 def _change(odds: float) -> str:

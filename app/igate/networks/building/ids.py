@@ -1,5 +1,6 @@
 """Node ids, matched across tables as people mean them: 1, "1", " 1 " and 1.0 are one node, 007 is another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,6 +58,8 @@ def read_ids(column: pd.Series, table: str) -> Ids:
     if (whole := _as_whole(column)) is not None:
         return Ids(whole)
     codes, distinct = pd.factorize(column)
+    if isinstance(distinct, pd.CategoricalIndex):
+        distinct = distinct.categories.take(distinct.codes)
     text = _tidy(distinct)
     blank = np.append(pc.equal(text, "").to_numpy(zero_copy_only=False), True)
     if (gaps := np.flatnonzero(blank[codes])).size:
@@ -130,7 +133,7 @@ def _text_as_whole(text: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
     """The numbers, if each text is exactly how its number is written."""
     if not len(text):
         return np.empty(0, dtype=np.int64)
-    if text.null_count or not all(pc.all(pc.ascii_is_decimal(part)).as_py() for part in (text[:100], text)):
+    if text.null_count or not _all(text, pc.ascii_is_decimal):
         return None
     lengths = pc.binary_length(text)
     padded = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))
@@ -142,9 +145,16 @@ def _text_as_whole(text: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
 def _tidy(distinct: pd.Index) -> pa.Array:
     written = distinct if isinstance(distinct.dtype, pd.StringDtype) else [str(value) for value in distinct]
     text = pc.utf8_trim_whitespace(_as_text(pa.array(written, pa.large_string())))
-    if len(text) and pc.all(pc.match_substring_regex(text, _SAVED_BY_NUMPY)).as_py():
+    if _all(text, lambda part: pc.match_substring_regex(part, _SAVED_BY_NUMPY)):
         text = _as_text(pa.array([str(float(value)) for value in text.to_pylist()]))
-    return pc.replace_substring_regex(pc.utf8_normalize(text, "NFC"), _DECIMAL_ZEROS, r"\1")
+    if not _all(text, pc.string_is_ascii):
+        text = pc.utf8_normalize(text, "NFC")
+    return pc.replace_substring_regex(text, _DECIMAL_ZEROS, r"\1")
+
+
+def _all(text: pa.Array | pa.ChunkedArray, test: Callable[[pa.Array], pa.Array]) -> bool:
+    """The first rows usually say no, and save a pass over millions."""
+    return all(pc.all(test(part)).as_py() for part in (text[:100], text))
 
 
 def _as_text(values: np.ndarray | pa.Array | pa.ChunkedArray) -> pa.Array:

@@ -14,7 +14,7 @@ from igate.tables.graphs.edge_lists import first_id, from_edge_list, header_is_a
 from igate.tables.graphs.formats import parser_for
 from igate.tables.graphs.matrices import matrix_in
 from igate.tables.reader import File
-from igate.tables.reader import _opened as opened
+from igate.tables.reader import opened as opened
 from igate.tables.unpacking import fingerprint, unpack
 
 MAX_GRAPH_BYTES = 200_000_000

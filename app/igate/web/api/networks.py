@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any, Self
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from igate.networks.building import Direction
@@ -19,7 +19,7 @@ from igate.web.api.models import Body, PersonOut, Stored
 from igate.web.api.paging import Paged, Paging
 from igate.web.dependencies import Db, Editing, EditingEvenSignedOff, SignedIn, Viewing
 from igate.web.pages.network_results import download_csv
-from igate.web.pages.networks import Uploads, download_file
+from igate.web.pages.networks import Upload, download_file, uploaded
 from igate.workflow.access import Access
 from igate.workflow.networks import data, fits
 from igate.workflow.networks.data import FileRole
@@ -85,9 +85,16 @@ class FitOut(Stored):
 
 
 @router.post("", status_code=201)
-def create_network(db: Db, user: SignedIn, uploads: Uploads, title: forms.Field = "") -> NetworkOut:
+def create_network(
+    db: Db,
+    user: SignedIn,
+    edges: UploadFile,
+    nodes: Upload = None,
+    pairs: Upload = None,
+    title: forms.Field = "",
+) -> NetworkOut:
     """`edges` is an edge list, an adjacency matrix, or a GraphML, GML or Pajek file."""
-    access = data.create(db, user, data.stage(db, uploads), title)
+    access = data.create(db, user, data.stage(db, uploaded(edges=edges, nodes=nodes, pairs=pairs)), title)
     return NetworkOut.of(access, data.current(access))
 
 
@@ -96,9 +103,9 @@ def get_network(access: Viewing) -> NetworkOut:
     return NetworkOut.of(access, data.current(access))
 
 
-@router.post("/{item_id}/files", status_code=202)
-def add_or_replace_files(access: Editing, uploads: Uploads) -> NetworkOut:
-    return NetworkOut.of(access, data.add_files(access, data.stage(access.db, uploads)))
+@router.put("/{item_id}/files/{role}", status_code=202)
+def add_or_replace_a_file(access: Editing, role: FileRole, file: UploadFile) -> NetworkOut:
+    return NetworkOut.of(access, data.add_files(access, data.stage(access.db, uploaded(**{role: file}))))
 
 
 @router.patch("/{item_id}/files/{role}", status_code=202)

@@ -15,7 +15,7 @@ from igate.workflow.networks import data, fits
 
 router = APIRouter(prefix="/networks/{item_id}")
 
-_FITS_LISTED = 20
+_FITS_LISTED, _HUBS_LISTED = 20, 100
 
 
 @router.get("")
@@ -54,7 +54,7 @@ def show_fit(
         colour=colour,
         history=[(other, choices_summary(fits.read_choices(other.choices))) for other in others],
         outdated=stored.data_id != data.current(access).id,
-        **view(result.fit, result.diagnosis),
+        **view(result.fit, result.diagnosis, _HUBS_LISTED),
     )
 
 

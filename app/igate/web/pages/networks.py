@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from igate.errors import InputError
 from igate.examples.networks import EXAMPLES
@@ -22,14 +22,11 @@ from igate.workflow.paging import page_of
 router = APIRouter(prefix="/networks")
 
 
-def _uploads(
-    edges: UploadFile | None = None, nodes: UploadFile | None = None, pairs: UploadFile | None = None
-) -> data.Uploads:
-    given = zip(data.ROLES, (edges, nodes, pairs), strict=True)
-    return {role: (file.filename, file.file) for role, file in given if file}
+Upload = UploadFile | None
 
 
-Uploads = Annotated[data.Uploads, Depends(_uploads)]
+def uploaded(**files: Upload) -> data.Uploads:
+    return {role: (file.filename, file.file) for role in data.ROLES if (file := files.get(role))}
 
 
 @router.get("")
@@ -38,9 +35,11 @@ def list_fits(request: Request, db: Db, user: SignedIn, offset: Offset = 0) -> R
 
 
 @router.post("")
-def upload_network(request: Request, db: Db, user: SignedIn, uploads: Uploads) -> Response:
+def upload_network(
+    request: Request, db: Db, user: SignedIn, file: Upload = None, nodes: Upload = None, pairs: Upload = None
+) -> Response:
     try:
-        access = data.create(db, user, data.stage(db, uploads))
+        access = data.create(db, user, data.stage(db, uploaded(edges=file, nodes=nodes, pairs=pairs)))
     except InputError as error:
         return _start_page(request, db, user, problem=error)
     return redirect(f"{access.item.url}/setup")
@@ -52,9 +51,11 @@ def open_example(db: Db, user: SignedIn, key: str) -> Response:
 
 
 @router.post("/{item_id}/files")
-def add_files(request: Request, access: Editing, uploads: Uploads) -> Response:
+def add_file(
+    request: Request, access: Editing, role: Annotated[FileRole, Form()], file: Upload = None
+) -> Response:
     try:
-        data.add_files(access, data.stage(access.db, uploads))
+        data.add_files(access, data.stage(access.db, uploaded(**{role: file})))
     except InputError as error:
         return setup_page(request, access, problem=error)
     return redirect(f"{access.item.url}/setup")
