@@ -74,6 +74,24 @@ def test_ids_that_only_look_alike_stay_apart(ids):
     assert (set(links[0]), receipt.loops) == (set(ids), 0)
 
 
+def test_ids_that_look_like_slips_are_pointed_out():
+    notes = build(table([("1", "2"), ("3", "Total"), ("4", "04")]), node_count=6)[1].notes
+    assert "whole numbers but for “Total”" in notes[0]
+    assert "“04” and “4” count as different nodes" in notes[1]
+
+
+def test_ids_in_scientific_notation_are_read_unless_digits_were_lost():
+    assert build(table([("1e+05", "1.20E+01"), ("100000", "12")]))[0] == [(12, 100_000)]
+    with pytest.raises(InputError, match="has lost digits"):
+        build(table([("1.23457E+11", "5")]))
+
+
+@pytest.mark.parametrize("word", ["NA", "NaN", "#N/A", "inf"])
+def test_a_word_for_missing_among_numbers_is_no_node(word):
+    with pytest.raises(InputError, match="Row 3 of the edge list has no node"):
+        build(table([("1", "2"), ("2", "3"), (word, "1"), ("3", "4")]))
+
+
 def test_an_accent_matches_however_it_is_encoded():
     assert build(table([("Zoe\u0308", "Al")]), table(["Zo\u00eb", "Al"], "id"))[1].edges == 1
 

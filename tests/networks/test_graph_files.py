@@ -81,6 +81,9 @@ WHOLE_GRAPHS = {
     "matrix with a header only": lambda graph: matrix(graph).to_csv(index=False),
     "matrix with row labels only": lambda graph: matrix(graph).to_csv(header=False),
     "weighted matrix, rows reordered": lambda graph: (2.5 * matrix(graph)).iloc[::-1].to_csv(),
+    "matrix with capitals above": lambda graph: (
+        matrix(graph).rename(columns=lambda name: str(name).upper()).to_csv()
+    ),
     "matrix in excel": lambda graph: excel(matrix(graph)),
 }
 IDS = pytest.mark.parametrize(
@@ -153,6 +156,7 @@ def test_pajek_keeps_unlisted_vertices_and_reads_lists():
         ("*Vertices 99999999999\n", None, "too large"),
         ("*Vertices 2\n*Edges\n1 2\n", "directed", "links are undirected"),
         (",a,b,c,d\na,0,1,0,1\nb,1,0,0,1\nc,0,0,0,1\n", None, "looks like an adjacency matrix"),
+        (",a,b,c,Total\na,0,1,1,2\nb,1,0,1,2\nc,1,1,0,2\n", None, "looks like an adjacency matrix"),
         ("source,target\n1,2\n3,\n4,5\n", None, "Row 2 of the edge list has no node"),
         ("id\n1\n2\n", None, "fewer than two"),
     ],

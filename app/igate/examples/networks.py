@@ -110,7 +110,7 @@ EXAMPLES = {
     ),
     "depots": NetworkExample(
         "Freight between depots (simulated)",
-        "150 depots, with a pair table of distances. Routes thin out with distance, and four depots are hubs.",
+        "150 depots, with a pair table of distances. Routes thin out with distance, and four are hubs.",
         _depots,
         Choices("undirected", same=("carrier",), pair=("distance_km",)),
         _DEPOTS,

@@ -39,7 +39,7 @@ class Check:
 
 @dataclass(frozen=True)
 class DegreeCurve:
-    """The share of nodes with at least each of `degrees` links: as observed, and its range in the simulations."""
+    """The share of nodes with at least each of `degrees` links: observed, and its simulated range."""
 
     counting: Literal["links", "links sent", "links received"]
     degrees: tuple[int, ...]
@@ -98,7 +98,7 @@ def _expected_links(
 
 
 def _check(figure: Figure, observed: float, simulated: Floats) -> Check:
-    """The range is a t prediction interval, which stays honest with the few runs that a large network gets."""
+    """The range is a t prediction interval, which holds even with the few runs of a large network."""
     runs, expected = len(simulated), float(simulated.mean())
     reach = float(stdtrit(runs - 1, (1 + _LEVEL) / 2) * simulated.std(ddof=1) * np.sqrt(1 + 1 / runs))
     # Small counts are skewed and move in whole steps.

@@ -21,7 +21,7 @@ class GiantBias:
     density_ratio: float
     """The giant component's share of linked pairs, over the whole network's."""
     terms: tuple[Coefficient, ...] = ()
-    """The same model fitted to the giant component alone. Empty if that is the whole network, or has no fit."""
+    """The same model fitted to the giant alone. Empty if that is the whole network, or has no fit."""
     active: int | None = None
     failure: str | None = None
 

@@ -25,7 +25,7 @@ def layout(network: Network, seed: int = 0) -> Floats:
 
 
 def _settle(sources: np.ndarray, targets: np.ndarray, n: int, seed: int) -> np.ndarray:
-    """ForceAtlas2's forces: links pull, nodes push apart by their degrees, and gravity holds loose parts near."""
+    """As in ForceAtlas2, links pull, nodes push apart by degree, and gravity holds loose parts near."""
     links = coo_array((np.ones(len(sources), np.float32), (sources, targets)), (n, n)).tocsr()
     links += links.T
     degrees = links.sum(axis=1)[:, None]

@@ -1,4 +1,4 @@
-"""Where a network fit falls short, and what keeping only the giant component would have done, in plain words."""
+"""Where a network fit falls short, and the giant component's bias, in plain words."""
 
 from dataclasses import dataclass
 
@@ -73,8 +73,8 @@ def caution(checked: FitChecks | None) -> str | None:
         check.figure in ("triangles", "reciprocity") and check.verdict == "more" for check in misses(checked)
     ):
         return (
-            "The model takes links to form independently, and here they don't, or an attribute that groups the "
-            "nodes is missing. Read the effects as a description, and their intervals as too narrow."
+            "The model takes links to form independently, and here they don't, or an attribute that groups "
+            "the nodes is missing. Read the effects as a description, and their intervals as too narrow."
         )
     return None
 
@@ -89,8 +89,8 @@ def giant_summary(fit: NetworkFit, giant: GiantBias) -> str:
         f"{fit.nodes - giant.nodes:,} of the {fit.nodes:,} nodes and overstated the density of links by "
         f"{percent(giant.density_ratio - 1)}."
         if giant.density_ratio >= 1
-        else f"The giant component, the largest connected part, has {giant.nodes:,} of the {fit.nodes:,} nodes. "
-        f"Alone it would have understated the density of links by {percent(1 - giant.density_ratio)}."
+        else f"The giant component (the largest connected part) has {giant.nodes:,} of the {fit.nodes:,} "
+        f"nodes. Alone it would have understated the density of links by {percent(1 - giant.density_ratio)}."
     )
     if giant.failure:
         return f"{text} It can't be fitted alone. {giant.failure}"
@@ -127,7 +127,7 @@ def drawing_caption(fit: NetworkFit, drawing: Drawing) -> str:
     parts = []
     if not drawing.whole:
         parts.append(
-            f"{fit.nodes:,} nodes are too many to draw, so these are the {len(drawing.labels)} best connected."
+            f"{fit.nodes:,} nodes are too many to draw, so here are the {len(drawing.labels)} best linked."
         )
     if any(drawing.strengths):
         parts.append("Stronger hubs are drawn larger.")

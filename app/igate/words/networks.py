@@ -51,7 +51,8 @@ def _effect(term: Coefficient, step: float | None) -> Effect:
     if odds is None or low is None or high is None:
         sentence = f"The effect of {name} has no finite estimate: see the notes."
     elif low <= 1 <= high:
-        sentence = f"No clear effect of {name}: the odds of a link could be anywhere from {_change(low)} to {_change(high)}."
+        extent = f"{_change(low)} to {_change(high)}"
+        sentence = f"No clear effect of {name}: the odds of a link could be anywhere from {extent}."
     elif odds >= 2:
         sentence = f"{subject} {figure(odds, 2)} times the odds of a link."
     else:
@@ -104,7 +105,7 @@ def hubs_summary(fit: Fit) -> str:
         return "This model has no hubs: it treats all nodes alike."
     hubs = hub_count(fit)
     if fit.model == "signed-beta":
-        return f"{fit.active:,} of the {fit.nodes:,} nodes have a parameter other than 0; it is positive for {hubs:,}."
+        return f"{fit.active:,} of the {fit.nodes:,} nodes have a parameter other than 0, {hubs:,} above 0."
     if not hubs:
         return "No node stands out as a hub."
     than = "the covariates explain" if len(fit.terms) > 1 else "the others"

@@ -47,7 +47,7 @@ def orient(listing: Listing, direction: Direction | None = None) -> tuple[Networ
     linked = np.zeros(listing.n, dtype=bool)
     linked[low] = linked[high] = True
     isolated = listing.n - int(np.count_nonzero(linked))
-    notes = (*listing.graph.notes, *_notes(listing, direction))
+    notes = (*listing.notes, *_notes(listing, direction))
     receipt = NetworkReceipt(listing.n, len(keys), isolated, direction, listing.loops, listing.repeats, notes)
     return Network(listing.n, low, high, direction == "directed", listing.labels()), receipt
 
@@ -67,19 +67,19 @@ def _settled(listing: Listing, asked: Direction | None) -> Direction:
     if direction := asked or usual_direction(listing):
         return direction
     raise InputError(
-        f"The direction must be given: {listing.both_ways:,} of the {listing.linked_pairs:,} linked pairs are "
-        "listed both ways and the rest one way. Choose --directed (each row is a link from the first node to the "
-        "second), --undirected (one way is enough) or --mutual (keep only the pairs listed both ways)."
+        f"The direction must be given: {listing.both_ways:,} of the {listing.linked_pairs:,} linked pairs "
+        "are listed both ways and the rest one way. Choose --directed (a link runs from the first node to "
+        "the second), --undirected (one way is enough) or --mutual (keep only the pairs listed both ways)."
     )
 
 
 def _notes(listing: Listing, direction: Direction) -> list[str]:
     notes = []
     if not listing.counted:
-        named_in = "edge list" if listing.graph.pairs is None else "edge list and the pair table"
+        beyond = "" if listing.graph.pairs is None else " beyond those in the pair table"
         notes.append(
-            f"With no node table or node count, isolated nodes were taken to be none beyond those named in the "
-            f"{named_in}. If there are more, give their number: leaving them out makes the network look denser."
+            f"With no node table or node count, isolated nodes were taken to be none{beyond}. "
+            "If there are any, give the number of nodes: leaving them out makes the network look denser."
         )
     if listing.loops:
         notes.append(f"Loops (links from a node to itself) dropped: {listing.loops:,}.")

@@ -9,6 +9,7 @@ import pandas as pd
 from igate.errors import InputError
 from igate.names import quoted
 from igate.networks.building.ids import Ids, all_nodes, labels_of, locate, lookalike, read_ids
+from igate.networks.building.spelling import oddities
 from igate.networks.limits import check_size
 
 UNNAMED = "(unnamed)"
@@ -61,6 +62,11 @@ class Listing:
     @property
     def linked_pairs(self) -> int:
         return len(self.keys) - self.both_ways
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """On the files and the ids, whatever the direction."""
+        return (*self.graph.notes, *(() if self.nodes.whole else oddities(self.nodes.values)))
 
     def labels(self) -> np.ndarray:
         named = labels_of(self.nodes)

@@ -61,7 +61,7 @@ def outline(listing: Listing) -> Outline:
         usual_direction=usual_direction(listing),
         attributes=_attributes(graph.nodes, 1),
         pair_columns=_attributes(graph.pairs, 2),
-        notes=graph.notes,
+        notes=listing.notes,
     )
 
 

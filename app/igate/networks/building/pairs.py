@@ -67,8 +67,8 @@ def _refuse_gaps(listing: Listing, listed: Flags, directed: bool) -> None:
         return
     missing = (listed.size - np.count_nonzero(listed)) // (1 if directed else 2)
     raise InputError(
-        f"{missing:,} of the {count_pairs(listing.n, directed):,} pairs are missing from the pair table, such as "
-        f"{_pair(listing, int(listed.argmin()))}. It needs a row for every pair, linked or not."
+        f"{missing:,} of the {count_pairs(listing.n, directed):,} pairs are missing from the pair table, "
+        f"such as {_pair(listing, int(listed.argmin()))}. It needs a row for every pair, linked or not."
     )
 
 

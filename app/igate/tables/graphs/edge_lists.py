@@ -1,4 +1,4 @@
-"""What is particular to a network's tables: which columns hold the ids, and whether the first row is a link."""
+"""A network's tables: which columns hold the ids, and whether the first row is a link."""
 
 import re
 

@@ -1,6 +1,8 @@
 """The files of a network, through the one reader of tables where they are tables."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -8,13 +10,12 @@ from typing import IO
 from igate.errors import InputError
 from igate.networks.building import Graph
 from igate.progress import Progress, silent
-from igate.tables import ReadOptions, Table, read_table
+from igate.tables import AmbiguousFile, ReadOptions, Table, read_table
 from igate.tables.delimited import as_utf8
 from igate.tables.graphs.edge_lists import first_id, from_edge_list, header_is_a_link, header_notes, ids_first
 from igate.tables.graphs.formats import parser_for
 from igate.tables.graphs.matrices import matrix_in
-from igate.tables.reader import File
-from igate.tables.reader import opened as opened
+from igate.tables.reader import File, opened
 from igate.tables.unpacking import fingerprint, unpack
 
 MAX_GRAPH_BYTES = 200_000_000
@@ -28,8 +29,8 @@ def read_graph(
     source: File, options: ReadOptions = _DEFAULTS, *, name: str | None = None, progress: Progress = silent
 ) -> Graph:
     """An edge list or an adjacency matrix in any form that tables come in, or GraphML, GML or Pajek."""
-    with opened(source) as file:
-        name = name or _name(source)
+    name = name or _name(source)
+    with opened(source) as file, _naming(name):
         if graph := _graph_file(file, options, progress):
             return replace(graph, files=((name, fingerprint(file)),) if name else ())
         # No number here is a measurement, and one like 9999 may be the label of a column.
@@ -57,10 +58,9 @@ def read_side_table(
     progress: Progress = silent,
 ) -> Table:
     """A node table, with one column of ids, or a pair table, with two."""
-    with opened(source) as file:
-        table = read_table(
-            file, replace(options, id_columns=ids), name=name or _name(source), progress=progress
-        )
+    name = name or _name(source)
+    with opened(source) as file, _naming(name):
+        table = read_table(file, replace(options, id_columns=ids), name=name, progress=progress)
         table = _with_exact_ids(table, file, ids, options)
     return replace(table, frame=ids_first(table.frame, ids))
 
@@ -74,6 +74,17 @@ def with_receipt(graph: Graph, table: Table, notes: bool = True) -> Graph:
 
 def _name(source: File) -> str | None:
     return Path(source).name if isinstance(source, str | os.PathLike) else None
+
+
+@contextmanager
+def _naming(name: str | None) -> Iterator[None]:
+    """A network has up to three files, so a refusal says which one it is about."""
+    try:
+        yield
+    except InputError as error:
+        if name is None or isinstance(error, AmbiguousFile):
+            raise
+        raise InputError(f"{name}: {error}") from None
 
 
 def _with_exact_ids(table: Table, file: IO[bytes], ids: int, options: ReadOptions) -> Table:

@@ -27,7 +27,7 @@ def parser_for(start: str) -> Callable[[str], Graph] | None:
 
 
 def from_networkx(graph: Any) -> Graph:
-    """Nodes keep their attributes. Those of links are left behind: a covariate needs a value for every pair."""
+    """Nodes keep their attributes. Links don't, as a covariate needs a value for unlinked pairs too."""
     defaults = graph.graph.get("node_default", {})
     attributes = pd.DataFrame(
         [defaults | values for _, values in graph.nodes(data=True)], index=range(len(graph))

@@ -1,5 +1,6 @@
 """Adjacency matrices: telling one from an edge list, and listing its links."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -38,47 +39,53 @@ def matrix_in(frame: pd.DataFrame, named: bool = True, first_id: int = 0) -> Gra
     height, width = frame.shape
     if min(height, width) < 3:
         return None
-    if not named and height == width and _has_corner(frame):
-        return matrix_in(frame.iloc[1:].set_axis(["id", *frame.iloc[0, 1:]], axis=1))
-    if (
-        named
-        and width == height + 1
-        and (order := _row_order(frame.iloc[:, 0], frame.columns[1:])) is not None
-    ):
-        return from_matrix(_cells(frame.iloc[order, 1:]), frame.iloc[order, 0])
-    if (
-        named
-        and height == width
-        and (order := _row_order(frame.index.to_series(), frame.columns)) is not None
-    ):
-        return from_matrix(_cells(frame.iloc[order]), frame.columns)
-    if not named and height == width + 1 and frame.iloc[0].is_unique and _binary(frame.iloc[1:]):
-        return from_matrix(_cells(frame.iloc[1:]), frame.iloc[0])
-    if not named and width == height + 1 and height >= _SMALLEST_WEIGHTED and frame.iloc[:, 0].is_unique:
-        return from_matrix(_cells(frame.iloc[:, 1:]), frame.iloc[:, 0])
+    if graph := _labelled(frame) if named else _labelled_within(frame):
+        return graph
     if height == width and (_binary(frame) or (width >= _SMALLEST_WEIGHTED and _numeric(frame))):
         return from_matrix(_cells(frame), frame.columns if named else None, first_id)
-    if width > 3 and _binary(frame.iloc[:, 1:2]) and _binary(frame.iloc[:, 1:]):
+    # The ends of a list of links are never just 0 and 1 with so many such columns beside them.
+    binary = [_binary(frame.iloc[: min(50, height - 1), [at]]) for at in range(min(width, 20))]
+    if width > 3 and any(binary[:2]) and sum(binary) >= max(3, len(binary) - 2):
         raise InputError(
-            f"This looks like an adjacency matrix, but its {height:,} rows and {width:,} columns don't match. "
-            "It needs a row and a column for each node, under the same name."
+            f"This looks like an adjacency matrix, but its {height:,} rows and {width:,} columns "
+            "don't match. It needs a row and a column for each node, under the same name, and no others."
         )
     return None
 
 
-def _has_corner(frame: pd.DataFrame) -> bool:
-    """Whether the first row and the first column both hold the labels."""
-    return frame.iloc[1:, 0].is_unique and _row_order(frame.iloc[1:, 0], frame.iloc[0, 1:]) is not None
+def _labelled(frame: pd.DataFrame) -> Graph | None:
+    """The columns' names come again in the first column, or in the index."""
+    height, width = frame.shape
+    if width - height not in (0, 1):
+        return None
+    labels = frame.iloc[:, 0] if width > height else frame.index.to_series()
+    order = _row_order(labels, frame.columns[-height:])
+    return None if order is None else from_matrix(_cells(frame.iloc[order, -height:]), labels.iloc[order])
+
+
+def _labelled_within(frame: pd.DataFrame) -> Graph | None:
+    """Labels that are numbers look like data, so the first row or column may hold them."""
+    height, width = frame.shape
+    top, side = frame.iloc[0], frame.iloc[:, 0]
+    if height == width and side.iloc[1:].is_unique:
+        return _labelled(frame.iloc[1:].set_axis(["id", *top.iloc[1:]], axis=1))
+    if height == width + 1 and top.is_unique and _binary(frame.iloc[1:]):
+        return from_matrix(_cells(frame.iloc[1:]), top)
+    if width == height + 1 and height >= _SMALLEST_WEIGHTED and side.is_unique:
+        return from_matrix(_cells(frame.iloc[:, 1:]), side)
+    return None
 
 
 def _row_order(row_labels: pd.Series, column_labels: pd.Index | pd.Series) -> np.ndarray | None:
     """The rows in the order of the columns, if both have the same labels."""
-    try:
-        rows, columns = (read_ids(pd.Series(list(labels)), "") for labels in (row_labels, column_labels))
-    except InputError:
-        return None
-    order = locate(columns, rows)
-    return order if np.array_equal(np.sort(order), np.arange(len(order))) else None
+    for fold in (str, str.casefold):
+        sides = (pd.Series([fold(str(label)) for label in side]) for side in (column_labels, row_labels))
+        # Blank labels are no labels.
+        with suppress(InputError):
+            order = locate(*(read_ids(side, "the matrix") for side in sides))
+            if np.array_equal(np.sort(order), np.arange(len(order))):
+                return order
+    return None
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:

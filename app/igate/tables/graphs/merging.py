@@ -31,7 +31,7 @@ def with_tables(graph: Graph, nodes: pd.DataFrame | None = None, pairs: pd.DataF
 
 
 def _better_ids(own: pd.DataFrame, other: pd.DataFrame | None) -> pd.Series | None:
-    """The labels of a graph file's nodes, if they can serve as ids and the user's other table goes by them."""
+    """A graph file's labels, if they can serve as ids and the user's other table goes by them."""
     for name in _LABELS:
         if name in own.columns[1:] and own[name].notna().all():
             labels = own[name].astype(str).str.strip()

@@ -1,4 +1,4 @@
-"""Pajek's .net format. networkx's parser misses unlisted vertices and the list sections, so it would lose nodes."""
+"""Pajek's .net format. networkx's parser would lose unlisted vertices and the list sections."""
 
 import re
 

@@ -67,9 +67,9 @@ class FitIn(Body):
     node_count: int | None = Field(
         None, description="Without it or a node table, isolated nodes are taken to be none"
     )
-    same: list[str] = []
-    diff: list[str] = []
-    pair: list[str] = []
+    same: tuple[str, ...] = ()
+    diff: tuple[str, ...] = ()
+    pair: tuple[str, ...] = ()
     model: Model = "sparse-beta"
     penalty: str | float = Field("bic", description="bic, theory or a number")
 
@@ -133,7 +133,7 @@ def list_fits(access: Viewing, paging: Paging) -> Paged[FitOut]:
 
 @router.get("/{item_id}/fits/{fit_id}")
 def get_fit(access: Viewing, fit_id: int) -> dict[str, Any]:
-    """What `igate network --json` prints, with `checks` against simulated networks and the `giant` component's fit."""
+    """What `igate network --json` prints, with the fit's `checks` and the `giant` component's fit."""
     result = fits.result_of(access.db, access.child(StoredFit, fit_id))
     checks, giant = result.diagnosis.checks, result.diagnosis.giant
     return result.fit.to_dict() | {"checks": checks and asdict(checks), "giant": asdict(giant)}

@@ -174,6 +174,4 @@ def load(context: Context, data_id: int, progress: Progress) -> Graph:
                 read[role] = read_side_table(streams[role], ids, file.options, name=file.name, progress=step)
         except AmbiguousFile as doubt:
             raise FileQuestion(role, file.name, doubt) from None
-        except InputError as error:
-            raise InputError(f"{file.name}: {error}") from None
     return as_graph(**read)

@@ -21,7 +21,7 @@ from igate.store.people import User
 from igate.words.networks import choices_summary
 from igate.words.times import when
 from igate.workflow import comments, reports
-from igate.workflow.access import Access, Conflict, Role, open_item
+from igate.workflow.access import Access, Conflict
 from igate.workflow.jobs import Context, Job, Save, enqueue, latest, task
 from igate.workflow.networks import data
 
@@ -108,8 +108,6 @@ def make_report(context: Context, *, fit_id: int) -> Save:
     content = network_pdf(report)
 
     def save(db: Session) -> None:
-        access = open_item(db, db.get_one(User, context.user_id), context.item_id)
-        access.require(Role.EDITOR)
-        reports.store(access, "report", f"{report.title} {report.made:%Y-%m-%d}.pdf", content)
+        reports.store(context.access(db), "report", f"{report.title} {report.made:%Y-%m-%d}.pdf", content)
 
     return save
