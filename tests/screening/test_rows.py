@@ -90,6 +90,17 @@ def test_neither_the_order_of_rows_nor_of_columns_matters(goal, per_day, seed):
     assert first == second
 
 
+def test_equal_times_are_ordered_alike_when_rows_differ_only_in_far_digits():
+    frame = dated(passes(plant(decoys=0)), per_day=20).assign(driver=lambda frame: 1e12 + frame["driver"])
+    assert screened(frame, best="pass") == screened(shuffled(frame), best="pass")
+
+
+def test_a_one_off_step_is_dated_by_the_time_column():
+    frame = plant(600).assign(hour=np.arange(600.0))
+    frame.loc[250:, ["decoy 0", "y"]] += 30
+    assert screened(shuffled(frame), time="hour").suspect("decoy 0").stepped == 250
+
+
 @pytest.mark.parametrize("goal", GOALS)
 @pytest.mark.parametrize("per_day", [1, 5])
 def test_held_out_rows_change_nothing_on_the_screening_side(goal, per_day):

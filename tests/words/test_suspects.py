@@ -10,7 +10,7 @@ def test_the_sentence_says_how_many_of_the_best_and_worst_rows_ran_where():
     frame = shuffled(pd.DataFrame({"oven": temperature, "y": np.arange(16)}))
     screening = screened(frame, "low", holdout=0)
     assert say.sentence(screening.suspect("oven"), screening.question, {"oven": "°C"}) == (
-        "6 of the 8 best rows ran at 406 °C or less; 7 of the 8 worst rows ran at 413 °C or more."
+        "6 of the 8 best rows ran low, at 401 to 406 °C; 7 of the 8 worst rows ran high, at 413 to 419 °C."
     )
 
 

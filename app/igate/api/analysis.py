@@ -123,7 +123,7 @@ class Analysis:
 
         table, question, worth = self.table, self.screening.question, self.settings.worth
         return AnalysisReport(
-            title=f"What drives {question.target}",
+            title=f"What drives “{question.target}”",
             created=datetime.now(UTC),
             receipt=table.receipt,
             sha256=table.sha256,

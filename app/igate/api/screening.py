@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ from igate.screening.validation import Worth
 from igate.screening.window import MAX_LIMITS, MIN_COVERAGE
 from igate.tables import ReadOptions, Table, as_table
 
-Data = pd.DataFrame | Table | str | PathLike[str]
+Data: TypeAlias = pd.DataFrame | Table | str | PathLike[str]
 File = str | PathLike[str]
 
 

@@ -1,6 +1,8 @@
 """A suspect's charts. Each is None where it doesn't apply."""
 
 from collections import Counter
+from dataclasses import replace
+from typing import Literal
 
 from igate.charts.model import Axis, Chart, Layer, Line, Points, Rule, Span, Tone, segments, shortened
 from igate.charts.target import level_tone, time_axis
@@ -31,10 +33,11 @@ def end_runs(suspect: Suspect, units: Units) -> Chart | None:
                 x, y = zip(*chosen, strict=True)
                 layers.append(Points(x, y, 10, not inside, [figure(value, 6) for value in x], tone=tone))
     size = len(comparison.bob)
+    grade = comparison.grade_shifts[0][0] if len(comparison.grade_shifts) > 1 else None
     worst = {None: "worst", "high": "too high", "low": "too low"}[comparison.side]
     y_axis = Axis(ticks={1: f"{size} best", -1: f"{size} {worst}"}, range=(-2.4, 2.4))
     description = f"{suspect.name} in the {size} best and the {size} worst rows."
-    return Chart(description, _ssv_axis(suspect, units), y_axis, layers, 170)
+    return Chart(description, _ssv_axis(suspect, units, grade), y_axis, layers, 170)
 
 
 def relation(profile: Profile, suspect: Suspect, units: Units) -> Chart | None:
@@ -42,15 +45,17 @@ def relation(profile: Profile, suspect: Suspect, units: Units) -> Chart | None:
     if not profile.x:
         return None
     question = profile.question
+    x = _ssv_axis(suspect, units, profile.grade)
     if question.categorical:
-        layers, y = _polygons(profile), Axis("Share of the category's rows", percent=True)
+        layers, y = _polygons(profile), Axis("Share of rows", percent=True)
+        x = replace(x, range=_polygon_range(profile, suspect))
     else:
         layers, y = _regression(profile, suspect), Axis(target_title(question, units))
     description = (
         f"{question.target} against {suspect.name}. "
         f"Good band: {good_range(suspect, units)}. Bad band: {bad_range(suspect, units)}."
     )
-    return Chart(description, _ssv_axis(suspect, units), y, [*_bands(suspect), *layers, *_aim(question)])
+    return Chart(description, x, y, [*_bands(suspect), *layers, *_aim(question)])
 
 
 def means(profile: Profile, suspect: Suspect, units: Units) -> Chart | None:
@@ -74,7 +79,9 @@ def means(profile: Profile, suspect: Suspect, units: Units) -> Chart | None:
         Line(x, y, 1, opacity=0.5),
         Points(x, y, hover=[_hover(mean, question) for mean in profile.means], name="Mean"),
     ]
-    return Chart(description, _ssv_axis(suspect, units), target, [*layers, *_aim(question)], 260)
+    return Chart(
+        description, _ssv_axis(suspect, units, profile.grade), target, [*layers, *_aim(question)], 260
+    )
 
 
 def over_time(profile: Profile, suspect: Suspect, units: Units) -> Chart | None:
@@ -84,30 +91,30 @@ def over_time(profile: Profile, suspect: Suspect, units: Units) -> Chart | None:
     question = profile.question
     layers: list[Layer] = [
         Line(
-            profile.times,
-            profile.target_course,
-            1.5,
-            right=True,
-            name=shortened(question.target, 24),
-            tone="muted",
+            profile.times, profile.target_course, 1.5, right=True, name=shortened(question.target, 18), tone=1
         ),
-        Line(profile.times, profile.ssv_course, 1.5, name=shortened(suspect.name, 24)),
+        Line(profile.times, profile.ssv_course, 1.5, name=shortened(suspect.name, 18)),
     ]
-    change = suspect.evidence.change
-    if change and (change.time or not question.time):
-        layers.append(Rule(change.time or change.row + 1, name="Joint step", tone="ink"))
+    if suspect.stepped is not None:
+        layers.append(Rule(suspect.stepped, name="Joint step", tone="ink"))
     target = Axis(target_title(question, units), percent=question.categorical)
     description = f"{suspect.name} and {question.target} over time."
     return Chart(description, time_axis(question), Axis(titled(suspect.name, units)), layers, 260, target)
 
 
-def _ssv_axis(suspect: Suspect, units: Units) -> Axis:
+def _ssv_axis(suspect: Suspect, units: Units, grade: str | None) -> Axis:
     title = titled(suspect.name, units)
     if suspect.lag:
         title += f", {counted(suspect.lag, 'row')} earlier"
-    if suspect.comparison and len(suspect.comparison.grade_shifts) > 1:
-        title += f", at the level of {suspect.comparison.grade_shifts[0][0]}"
-    return Axis(title)
+    return Axis(f"{title}, at the level of {grade}" if grade else title)
+
+
+def _polygon_range(profile: Profile, suspect: Suspect) -> tuple[float, float]:
+    """The polygons and the near end of each band. A band's far end may be one stray reading."""
+    shown = [at for at in profile.x if at is not None]
+    bands = [band for band in (suspect.good_band, suspect.bad_band) if band]
+    low, high = min(shown + [band[1] for band in bands]), max(shown + [band[0] for band in bands])
+    return low - (high - low) / 25, high + (high - low) / 25
 
 
 def _stacked(values: tuple[float, ...], side: int) -> list[tuple[float, float]]:
@@ -137,10 +144,8 @@ def _bands(suspect: Suspect) -> list[Layer]:
     return layers
 
 
-def _aim(question: Question, axis: str = "y") -> list[Layer]:
-    if question.aim is None:
-        return []
-    return [Rule(question.aim, "x" if axis == "x" else "y", name="Aim", tone="ink")]
+def _aim(question: Question, axis: Literal["x", "y"] = "y") -> list[Layer]:
+    return [] if question.aim is None else [Rule(question.aim, axis, name="Aim", tone="ink")]
 
 
 def _regression(profile: Profile, suspect: Suspect) -> list[Layer]:

@@ -158,7 +158,7 @@ class _Layout:
     def thumbnail(self, suspect: Suspect) -> Chart:
         """The first plot, without the titles and the legend that the page gives once for all."""
         profile, units = self.report.profiles[suspect.name], self.report.units
-        if profile.y:  # The points are in random order.
+        if profile.y:  # The points that matter come first, and the rest in random order.
             profile = replace(profile, x=profile.x[:_THUMBNAIL_POINTS], y=profile.y[:_THUMBNAIL_POINTS])
         chart = suspect_charts.relation(profile, self.report.as_reviewed(suspect), units)
         chart = chart or self.charts(suspect)[0]

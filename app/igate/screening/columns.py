@@ -1,6 +1,6 @@
 """A frame's columns as plain arrays, fetched once and not copied."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,8 @@ import pandas as pd
 from igate.names import match_name
 
 Kind = Literal["number", "category", "time", "text"]
-Values = np.ndarray | pd.Categorical
+Values = Any
+"""An array or a Categorical, as the column's kind says."""
 
 _KINDS: dict[str, Kind] = {"f": "number", "i": "number", "u": "number", "M": "time", "b": "category"}
 

@@ -40,7 +40,7 @@ class Stretches:
         usual = np.median(waits[waits > 0]) if waits.any() else 0
         self.gaps = np.flatnonzero(waits > _LONG_GAP * usual) + 1
         moments = np.array([rows.moment(index) for index in middles], dtype=object)
-        self.times = tuple(np.insert(moments, self.gaps, None))
+        self.times = tuple(np.insert(moments, self.gaps, np.array(None)))
 
     def mean(self, values: np.ndarray) -> Series:
         known = ~np.isnan(values)

@@ -43,7 +43,7 @@ class Polygon:
 
 @dataclass(frozen=True)
 class Profile:
-    """The SSV is taken at its lag. With grades, all but the time plot is at the most common grade's level."""
+    """The SSV is taken at its lag."""
 
     question: Question
     rows: int
@@ -57,6 +57,8 @@ class Profile:
     times: tuple[Moment | None, ...] = ()
     ssv_course: Series = ()
     target_course: Series = ()
+    grade: str | None = None
+    """With grades, all but the time plot shows the SSV moved to the level that it has in this one."""
 
 
 def profile(study: Study, suspect: Suspect) -> Profile:
@@ -72,11 +74,23 @@ def profile(study: Study, suspect: Suspect) -> Profile:
     target = _levelled_target(rows)[known]
     if suspect.kind != "number":
         return Profile(question, len(target), _level_means(recorded[known], target))
-    values = level_grades(rows, recorded)[0][known]
-    spread = (
-        _polygons(values, rows.levels[known], question) if question.categorical else _scatter(values, target)
-    )
-    return Profile(question, len(target), _range_means(values, target), **spread, **_courses(rows, recorded))
+    values, grade = _at_the_bands_level(rows, recorded, suspect)
+    found = Profile(question, len(target), _range_means(values[known], target), grade=grade)
+    if question.categorical:
+        found = _with_polygons(found, values[known], rows.levels[known])
+    else:
+        found = _with_scatter(
+            found, values[known], target, _landmarks(values[known], rows.score[known], suspect)
+        )
+    return _with_courses(found, rows, recorded) if rows.ordered else found
+
+
+def _at_the_bands_level(rows: Rows, values: np.ndarray, suspect: Suspect) -> tuple[np.ndarray, str | None]:
+    values, shifts = level_grades(rows, values)
+    if len(shifts) < 2:
+        return values, None
+    grade = (suspect.bands_from == "all-rows" and suspect.evidence.bands_grade) or shifts[0][0]
+    return values + dict(shifts).get(grade, 0), grade
 
 
 def _levelled_target(rows: Rows) -> np.ndarray:
@@ -88,35 +102,47 @@ def _levelled_target(rows: Rows) -> np.ndarray:
     return target
 
 
-def _scatter(values: np.ndarray, target: np.ndarray) -> dict:
+def _landmarks(values: np.ndarray, score: np.ndarray, suspect: Suspect) -> list[int]:
+    """The rows that a sample mustn't miss: the best and worst that were compared, and the bands' ends."""
+    bob, wow = (suspect.comparison.bob, suspect.comparison.wow) if suspect.comparison else ((), ())
+    found = []
+    for sign, wanted in ((1, {*bob, *(suspect.good_band or ())}), (-1, {*wow, *(suspect.bad_band or ())})):
+        for value in sorted(wanted):
+            if len(matches := np.flatnonzero(values == value)):
+                found.append(int(matches[np.argmax(sign * score[matches])]))
+    return found
+
+
+def _with_scatter(found: Profile, values: np.ndarray, target: np.ndarray, first: list[int]) -> Profile:
     # Drawn at random, since every n-th row could fall in step with a cycle.
-    shown = np.random.default_rng(0).choice(len(values), min(len(values), _POINTS), replace=False)
+    drawn = np.random.default_rng(0).choice(len(values), min(len(values), _POINTS), replace=False)
+    shown = pd.unique(np.concatenate([np.array(first, int), drawn]))
     centred = values - values.mean()
     slope = float(centred @ target / (centred @ centred)) if np.ptp(values) > 0 else None
     line = None if slope is None else (float(target.mean() - slope * values.mean()), slope)
-    return {"x": plotted(values[shown]), "y": plotted(target[shown]), "line": line}
+    return replace(found, x=plotted(values[shown]), y=plotted(target[shown]), line=line)
 
 
-def _polygons(values: np.ndarray, levels: pd.Categorical, question: Question) -> dict:
+def _with_polygons(found: Profile, values: np.ndarray, levels: pd.Categorical) -> Profile:
     """The outer bins take in the far values, which would otherwise squeeze the rest into one bin."""
     low, high = np.quantile(values, [0.01, 0.99])
-    edges = np.histogram_bin_edges(values, _POLYGON_BINS, (low, high) if low < high else None)
+    if low == high:
+        low, high = values.min(), values.max()
+    edges = np.linspace(low, high if low < high else high + 1, _POLYGON_BINS + 1)
     counts = levels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    names = sorted(counts.index[counts > 0], key=lambda level: level != question.best)[:_POLYGONS]
+    names = sorted(counts.index[counts > 0], key=lambda level: level != found.question.best)[:_POLYGONS]
     inside = np.clip(values, edges[0], edges[-1])
     polygons = tuple(
         Polygon(name, plotted(np.histogram(inside[levels == name], edges)[0] / counts[name]))
         for name in names
     )
-    return {"x": plotted((edges[:-1] + edges[1:]) / 2), "polygons": polygons}
+    return replace(found, x=plotted((edges[:-1] + edges[1:]) / 2), polygons=polygons)
 
 
-def _courses(rows: Rows, values: np.ndarray) -> dict:
-    if not rows.ordered:
-        return {}
+def _with_courses(found: Profile, rows: Rows, values: np.ndarray) -> Profile:
     stretches = Stretches(rows, _TIME_POINTS)
-    means = {"ssv_course": stretches.mean(values), "target_course": stretches.mean(rows.target)}
-    return {"times": stretches.times, **means}
+    ssv, target = stretches.mean(values), stretches.mean(rows.target)
+    return replace(found, times=stretches.times, ssv_course=ssv, target_course=target)
 
 
 def _range_means(values: np.ndarray, target: np.ndarray) -> tuple[Mean, ...]:

@@ -40,7 +40,7 @@ def resolve(columns: Columns, question: Question) -> Question:
 def propose_time(columns: Columns, other_than: Iterable[str] = ()) -> str | None:
     """The only time column or, of several that put the rows in the same order, the first by name."""
     names = sorted({name for name, kind in columns.kinds.items() if kind == "time"} - set(other_than))
-    times = {name: np.asarray(columns[name]) for name in names}
+    times = {name: columns[name] for name in names}
     usable = [name for name in names if _tells_time(times[name])]
     if len(usable) > 1:
         order = np.lexsort([times[name] for name in reversed(usable)])

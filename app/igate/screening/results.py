@@ -1,12 +1,13 @@
 """The result of a screening."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from igate.names import match_name
 from igate.screening.evidence import Evidence
 from igate.screening.extremes.results import Band, Comparison
-from igate.screening.question import Question
+from igate.screening.question import Moment, Question
 from igate.screening.selection import LeftOut
 from igate.screening.split import Split
 from igate.screening.target import TargetSummary
@@ -32,6 +33,8 @@ class Suspect:
     bands_from: Literal["end-runs", "all-rows"] | None = None
     bands_doubtful: bool = False
     """The SSV is confirmed, but all rows contradict its end-run bands. `evidence` has better ones."""
+    stepped: Moment | None = None
+    """When it and the target took a one-off step together."""
 
     @property
     def count(self) -> float | None:
@@ -87,7 +90,7 @@ class Suspect:
         return self.evidence.bad_levels
 
     def to_dict(self) -> dict[str, Any]:
-        evidence, change = self.evidence, self.evidence.change
+        evidence = self.evidence
         return {
             "name": self.name,
             "evidence": self.label,
@@ -113,7 +116,7 @@ class Suspect:
             "all_rows_good_band": _listed(evidence.good_band),
             "all_rows_bad_band": _listed(evidence.bad_band),
             "probable_outcome": self.probable_outcome,
-            "change": change and {"row": change.row + 1, "time": change.time and change.time.isoformat()},
+            "change": self.stepped.isoformat() if isinstance(self.stepped, datetime) else self.stepped,
             "grades_disagree": evidence.grades_disagree if evidence.grades else None,
         }
 

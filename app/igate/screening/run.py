@@ -1,6 +1,7 @@
 """The whole screening: the evidence of all rows, then the best-and-worst comparison at the lags it found."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -48,14 +49,15 @@ def _suspect(rows: Rows, name: str, evidence: Evidence, comparison: Comparison |
     reason = evidence.reason
     if comparison and comparison.retained and label in ("none", "untested"):
         label, reason = "extremes-only", _EXTREMES_ONLY if label == "none" else f"{_NOT_WEIGHED} {reason}"
-    known = (name, rows.kind(name), label, reason, evidence, comparison)
+    stepped = rows.timeline.moment(rows.timeline.clock[evidence.change.row]) if evidence.change else None
+    suspect = partial(Suspect, name, rows.kind(name), label, reason, evidence, comparison, stepped=stepped)
     if comparison and comparison.good_band and comparison.bad_band:
         good, bad = comparison.good_band, comparison.bad_band
         doubtful = label == "confirmed" and _contradicted(rows, name, evidence, good, bad)
-        return Suspect(*known, good, bad, "end-runs", doubtful)
+        return suspect(good, bad, "end-runs", doubtful)
     if label == "confirmed" and evidence.good_band:
-        return Suspect(*known, evidence.good_band, evidence.bad_band, "all-rows")
-    return Suspect(*known)
+        return suspect(evidence.good_band, evidence.bad_band, "all-rows")
+    return suspect()
 
 
 def _contradicted(rows: Rows, name: str, evidence: Evidence, good: Band, bad: Band) -> bool:

@@ -60,7 +60,7 @@ def _passes(columns: Columns, rule: Filter) -> np.ndarray:
         return np.asarray(columns.levels(rule.column).isin(rule.levels))
     if columns.kind(rule.column) != "number":
         raise InputError(f"The filter on “{rule.column}” needs numbers, but that column holds text.")
-    return _between(np.asarray(columns[rule.column]), rule.low, rule.high)
+    return _between(columns[rule.column], rule.low, rule.high)
 
 
 def _during(line: timeline.Timeline, period: Period) -> np.ndarray:

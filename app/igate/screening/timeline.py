@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def clock_of(moment: Moment) -> float:
 
 
 def by_time(columns: Columns, question: Question, time: str) -> Timeline:
-    clock = np.asarray(columns[time])
+    clock = columns[time]
     dated = columns.kind(time) == "time"
     if dated:
         clock = (clock - np.datetime64(_EPOCH)) / np.timedelta64(1, "s")
@@ -79,24 +80,24 @@ def _break_ties(
     left_out = {question.target, *question.exclude, *question.outcomes}
     names = [name for name, kind in columns.kinds.items() if name not in left_out and kind != "time"]
     used = []
-    for name in [*sorted(names), question.target]:
+    # First to nine digits, since saving a number as text and reading it back may change its last bits.
+    for bits, name in product((30, 53), [*sorted(names), question.target]):
         tied = np.flatnonzero(~(starts & np.append(starts[1:], True)))
         if not len(tied):
             break
         # Mixed with the time, so that low values don't always come first and make a cycle of their own.
-        keys = pd.util.hash_array(_hashed(columns[name][order[tied]]) + times[tied].view(np.uint64))
+        keys = pd.util.hash_array(_hashed(columns[name][order[tied]], bits) + times[tied].view(np.uint64))
         if not ((keys[1:] != keys[:-1]) & ~starts[tied[1:]]).any():
             continue
         within = np.lexsort((keys, np.cumsum(starts[tied])))
         order[tied], keys = order[tied[within]], keys[within]
         starts[tied[1:]] |= keys[1:] != keys[:-1]
         used.append(name)
-    return order, tuple(used)
+    return order, tuple(dict.fromkeys(used))
 
 
-def _hashed(values: Values) -> np.ndarray:
+def _hashed(values: Values, bits: int) -> np.ndarray:
     if isinstance(values, pd.Categorical):
         return pd.util.hash_array(values)
-    # Nine digits or so: saving a number as text and reading it back may change its last bits.
     fraction, exponent = np.frexp(np.nan_to_num(values, nan=np.pi))
-    return pd.util.hash_array(np.ldexp(np.round(fraction * 2**30), exponent - 30) + 0.0)
+    return pd.util.hash_array(np.ldexp(np.round(fraction * 2**bits), exponent - bits) + 0.0)

@@ -16,7 +16,7 @@ def goal(question: Question, units: Units) -> str:
     """Such as "Fuel rate as low as possible"."""
     if question.categorical:
         rather = f" rather than “{question.worst}”" if question.worst else ""
-        return f"{question.target} “{question.best}”{rather}"
+        return f"{question.target} is “{question.best}”{rather}"
     if question.aim is not None:
         return f"{question.target} close to {quantity(question.aim, units.get(question.target), 6)}"
     return f"{question.target} as {question.good} as possible"

@@ -6,7 +6,7 @@ from igate.names import quoted
 from igate.screening.extremes.results import Band, Comparison
 from igate.screening.question import Question
 from igate.screening.results import Label, Screening, Suspect
-from igate.words.numbers import UNKNOWN, counted, figure, p_value, percent, quantity, span
+from igate.words.numbers import UNKNOWN, counted, figure, p_value, percent, span
 
 Units = Mapping[str, str]
 
@@ -34,7 +34,7 @@ def headline(screening: Screening) -> str:
     confirmed, total = len(screening.labelled("confirmed")), len(screening.ssvs)
     return (
         f"{f'{confirmed:,}' if confirmed else 'None'} of {counted(total, 'variable')} "
-        f"{'are' if confirmed > 1 else 'is'} confirmed as going with {screening.question.target}."
+        f"{'are' if confirmed > 1 else 'is'} confirmed as going with “{screening.question.target}”."
     )
 
 
@@ -91,13 +91,14 @@ def sentence(suspect: Suspect, question: Question, units: Units) -> str:
     if suspect.good_levels or suspect.bad_levels:
         best = [f"best with {quoted(suspect.good_levels, 'or')}"] if suspect.good_levels else []
         worst = [f"worst with {quoted(suspect.bad_levels, 'or')}"] if suspect.bad_levels else []
-        return f"{question.target} was {' and '.join(best + worst)}."
+        return f"“{question.target}” was {' and '.join(best + worst)}."
     if suspect.bands_from == "end-runs" and not suspect.bands_doubtful and suspect.comparison:
         return _end_runs(suspect.comparison, question, unit)
     if suspect.label == "confirmed" and evidence.good_band:
         poor = " or ".join(span(band, unit) for band in (evidence.bad_band, evidence.other_bad_band) if band)
-        good = f"Over all rows, {question.target} was best at {span(evidence.good_band, unit)}"
-        return f"{good} and worst at {poor}." if poor else f"{good}."
+        return f"“{question.target}” was best with it at {span(evidence.good_band, unit)}" + (
+            f", and worst at {poor}." if poor else "."
+        )
     if suspect.comparison and not suspect.retained:
         return "It doesn't set the best rows apart from the worst."
     return LABEL_MEANINGS[suspect.label].partition(". ")[0].rstrip(".") + "."
@@ -111,9 +112,20 @@ def remarks(suspect: Suspect, question: Question, units: Units) -> list[str]:
             f"Its bands come from only {2 * question.group_size} rows, and the other rows contradict them. "
             f"All rows put the good range at {span(evidence.good_band, unit)}."
         )
+    elif suspect.label == "confirmed" and evidence.good_band and _rests_on_little(suspect):
+        said.append(
+            f"Its good band rests on a row or two. All rows put it at {span(evidence.good_band, unit)}."
+        )
     if suspect.group and suspect.group != suspect.name:
         said.append(f"It is nearly a duplicate of “{suspect.group}”.")
     return said + _grade_bands(suspect, unit)
+
+
+def _rests_on_little(suspect: Suspect) -> bool:
+    comparison = suspect.comparison
+    if not (comparison and comparison.good_band) or comparison.share is not None:
+        return False
+    return sum(comparison.good_band[0] <= value <= comparison.good_band[1] for value in comparison.bob) <= 2
 
 
 def _end_runs(comparison: Comparison, question: Question, unit: str | None) -> str:
@@ -133,7 +145,7 @@ def _end_runs(comparison: Comparison, question: Question, unit: str | None) -> s
 
 def _run(values: tuple[float, ...], band: tuple[float, float], low: bool, rows: str, unit: str | None) -> str:
     inside = sum(band[0] <= value <= band[1] for value in values)
-    where = f"at {quantity(band[1] if low else band[0], unit, 6)} or {'less' if low else 'more'}"
+    where = f"{'low' if low else 'high'}, at {span(band, unit)}"
     if inside == len(values):
         return f"the {len(values)} {rows} all ran {where}"
     return f"{inside} of the {len(values)} {rows} ran {where}"

@@ -122,7 +122,8 @@ def _pick(
 
 
 def _test(picked: np.ndarray, question: Question) -> dict[str, np.ndarray]:
-    bob, *wows = np.ascontiguousarray(picked.transpose(1, 2, 0, 3))
+    groups = np.ascontiguousarray(picked.transpose(1, 2, 0, 3))
+    bob, wows = groups[0], groups[1:]
     sides = [_test_side(bob, np.where(np.isnan(wow), bob, wow), question) for wow in wows]
     return (
         sides[0] if len(sides) == 1 else _stronger_side(sides, [~np.isnan(wow[0]) for wow in wows], question)
