@@ -1,5 +1,6 @@
 """`igate network` and `igate.fit_network`, as scripts use them."""
 
+import io
 import json
 import subprocess
 import sys
@@ -75,6 +76,14 @@ def test_a_networkx_graph_fits_as_its_tables_do():
     assert (fit.nodes, fit.receipt.isolated) == (35, 1)
     assert igate.fit_network(tables, node_count=35).bic == pytest.approx(igate.fit_network(graph).bic)
     assert fit.hubs["node"][0] == 33
+
+
+@pytest.mark.parametrize(
+    "edges", [nx.Graph(), nx.empty_graph(5), [], [(1, 1)], io.BytesIO(b"source,target\n")]
+)
+def test_a_network_with_no_links_is_said_to_be_empty(edges):
+    with pytest.raises(igate.InputError, match="empty"):
+        igate.fit_network(edges)
 
 
 def test_a_plain_fit_loads_nothing_that_it_does_not_need():

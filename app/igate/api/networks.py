@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from igate.progress import Progress, part, silent
 from igate.tables import Table
 from igate.tables.graphs import as_graph
 
-Data = pd.DataFrame | Table | str | PathLike[str]
+Data: TypeAlias = pd.DataFrame | Table | str | PathLike[str]
 Names = Iterable[str] | str | None
 
 

@@ -59,12 +59,15 @@ def draw(study: Study, seed: int = 0) -> Drawing:
         np.maximum.at(strengths, np.array(effects.positions, dtype=int), effects.penalised)
     sample = np.random.default_rng(seed).permutation(shown.edges)[:MOST_LINKS]
     return Drawing(
-        whole,
-        tuple(network.named(nodes)),
-        *(tuple(values.tolist()) for values in (x, y, degrees[nodes], strengths[nodes].round(3))),
-        tuple(zip(shown.sources[sample].tolist(), shown.targets[sample].tolist(), strict=True)),
-        shown.edges,
-        _colourings(study, nodes),
+        whole=whole,
+        labels=tuple(network.named(nodes)),
+        x=tuple(x.tolist()),
+        y=tuple(y.tolist()),
+        degrees=tuple(degrees[nodes].tolist()),
+        strengths=tuple(strengths[nodes].round(3).tolist()),
+        links=tuple(zip(shown.sources[sample].tolist(), shown.targets[sample].tolist(), strict=True)),
+        all_links=shown.edges,
+        colourings=_colourings(study, nodes),
     )
 
 

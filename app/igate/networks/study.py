@@ -55,7 +55,7 @@ def study(graph: Graph, choices: Choices, progress: Progress = silent) -> Study:
     network, receipt = orient(listing, choices.direction)
     covariates, notes = covariates_of(listing, network.directed, choices.same, choices.diff, choices.pair)
     fitted = fit(network, covariates, choices.model, choices.penalty, part(progress, 0.1, 1))
-    values = vars(fitted) | {"notes": (*receipt.notes, *notes, *fitted.notes)}
+    values: dict[str, Any] = vars(fitted) | {"notes": (*receipt.notes, *notes, *fitted.notes)}
     return Study(
         graph,
         choices,

@@ -105,7 +105,10 @@ def hubs_summary(fit: Fit) -> str:
         return "This model has no hubs: it treats all nodes alike."
     hubs = hub_count(fit)
     if fit.model == "signed-beta":
-        return f"{fit.active:,} of the {fit.nodes:,} nodes have a parameter other than 0, {hubs:,} above 0."
+        negative = fit.active - hubs
+        return (
+            f"The parameter is positive for {hubs:,} of the {fit.nodes:,} nodes, negative for {negative:,}."
+        )
     if not hubs:
         return "No node stands out as a hub."
     than = "the covariates explain" if len(fit.terms) > 1 else "the others"

@@ -76,7 +76,7 @@ def all_nodes(columns: list[Ids]) -> Ids:
 
 def labels_of(nodes: Ids) -> np.ndarray:
     """One label a row: int64 if all ids are whole numbers, or else str objects."""
-    values = nodes.values if nodes.whole else nodes.values.to_numpy(zero_copy_only=False)
+    values = np.asarray(nodes.values)
     return values if nodes.codes is None else values[nodes.codes]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -121,7 +122,7 @@ def _node_table(frame: pd.DataFrame) -> Ids:
 def _size(named: int, node_count: int | None, from_table: bool) -> int:
     if node_count is None:
         return named
-    if isinstance(node_count, bool) or not isinstance(node_count, int | np.integer):
+    if not isinstance(node_count, Real) or float(node_count) % 1:
         raise InputError(f"The node count must be a whole number, not {node_count!r}.")
     if from_table and node_count != named:
         raise InputError(

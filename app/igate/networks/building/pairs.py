@@ -50,7 +50,7 @@ def pair_matrices(
         if directed:
             notes.append("The pair table lists each pair once, so its values were used for both directions.")
     _refuse_gaps(listing, listed, directed)
-    cells = _Cells(own, mirrored, len(own) - np.count_nonzero(unused) > count_pairs(n, mirrored is None))
+    cells = _Cells(own, mirrored, len(own) - int(np.count_nonzero(unused)) > count_pairs(n, mirrored is None))
     return {name: _matrix(listing, cells, name, values) for name, values in columns.items()}, notes
 
 

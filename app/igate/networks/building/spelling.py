@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 from igate.errors import InputError
 from igate.names import quoted
 
-Text = pa.Array | pa.ChunkedArray
+Text: TypeAlias = pa.Array | pa.ChunkedArray
 
 # A whole number saved as a decimal. Three zeros are left alone, because 1.000 may be a thousand.
 _DECIMAL_ZEROS = r"^(-?\d+)[.,](0{1,2}|0{4,})$"

@@ -95,13 +95,17 @@ def _with_exact_ids(table: Table, file: IO[bytes], ids: int, options: ReadOption
 
 
 def _graph_file(file: IO[bytes], options: ReadOptions, progress: Progress) -> Graph | None:
-    start = unpack(file, options.member, _START_BYTES)
+    try:
+        start = unpack(file, options.member, preview=True)
+    except InputError:
+        # It may only be a workbook too large to preview. If it is worse, the reader of tables says so.
+        return None
     # The formats' keywords are ASCII, also between the zero bytes of UTF-16.
-    parse = start.format == "text" and parser_for(start.data.replace(b"\0", b"").decode("ascii", "ignore"))
-    if not parse:
+    text = start.data[:_START_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+    if start.format != "text" or not (parse := parser_for(text)):
         return None
     progress(0.1, "Reading the graph")
-    data = unpack(file, options.member, MAX_GRAPH_BYTES + _START_BYTES).data
+    data = unpack(file, options.member).data
     if len(data) > MAX_GRAPH_BYTES:
         raise InputError(
             f"The graph file is larger than the limit of {MAX_GRAPH_BYTES // 10**6} MB. "

@@ -38,7 +38,7 @@ def from_networkx(graph: Any) -> Graph:
         for name, column in attributes.items()
         if not column.map(lambda v: isinstance(v, dict | list | set)).any()
     ]
-    nodes = pd.concat([pd.Series(list(graph), name="node"), attributes[plain]], axis=1)
+    nodes = pd.concat([pd.DataFrame({"node": list(graph)}), attributes[plain]], axis=1)
     edges = pd.DataFrame(list(graph.edges()), columns=["source", "target"])
     return Graph(edges, nodes if len(graph) else None, directed=graph.is_directed())
 

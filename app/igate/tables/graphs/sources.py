@@ -1,7 +1,8 @@
 """Whatever a user has for a network, as a Graph."""
 
+from collections.abc import Iterable
 from os import PathLike
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from igate.tables.graphs.matrices import from_matrix, matrix_in
 from igate.tables.graphs.merging import with_tables
 from igate.tables.reader import File
 
-Side = File | pd.DataFrame | Table | None
+Side: TypeAlias = File | pd.DataFrame | Table | None
 
 
 def as_graph(edges: Any, nodes: Side = None, pairs: Side = None, progress: Progress = silent) -> Graph:
@@ -44,8 +45,8 @@ def _links(source: Any, progress: Progress) -> Graph:
         return from_networkx(source)
     if hasattr(source, "tocoo"):
         return from_matrix(source)
-    if isinstance(source, np.ndarray | list | tuple) and (not len(source) or np.ndim(source[0]) == 1):
-        frame = pd.DataFrame(source, columns=None if len(source) else ["source", "target"])
+    if isinstance(source, Iterable) and not isinstance(source, dict):
+        frame = pd.DataFrame(source if isinstance(source, np.ndarray) else list(source) or {0: [], 1: []})
         return matrix_in(frame, named=False) or from_edge_list(frame)
     raise InputError(
         "The links must be a DataFrame, a file, a networkx graph, a matrix or a list of pairs, "

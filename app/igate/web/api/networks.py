@@ -41,7 +41,7 @@ class NetworkOut(BaseModel):
         return cls(
             item=ItemOut.of(access),
             files={role: file.name for role, file in data.files_of(network).items()},
-            job=network.job and jobs.describe(access, network.job),
+            job=jobs.describe(access, network.job) if network.job else None,
             outline=data.outline_of(network),
             question=network.question,
         )

@@ -99,7 +99,9 @@ def make_report(context: Context, *, fit_id: int) -> Save:
             Remark(said.author.name, said.created_at, said.text) for said in comments.thread(db, item.id)
         ]
         signed = (
-            item.signed_off_by and f"Signed off by {item.signed_off_by.name}, {when(item.signed_off_at)}."
+            f"Signed off by {item.signed_off_by.name}, {when(item.signed_off_at)}."
+            if item.signed_off_by
+            else None
         )
         report = NetworkReport(
             item.title, result.fit, result.diagnosis, result.files, author.name, remarks, signed
