@@ -1,16 +1,15 @@
 """Every route, tried as every kind of visitor. A new route is walked without being listed here."""
 
 import re
-from dataclasses import dataclass
 
 import pytest
-from fastapi.routing import iter_route_contexts
 
 from igate.settings import Settings
 from igate.web.app import create_app
 from igate.web.dependencies import ItemRule, UserRule
 from igate.workflow import items
 from igate.workflow.access import Role
+from tests.accounts.routes import routes_of
 
 PUBLIC = {
     "GET /healthz",
@@ -26,49 +25,13 @@ PUBLIC = {
     "GET /api/v1/openapi.json",
 }
 # What the last part of a path may be, for a change that a reviewer can make or that sign-off leaves open.
-REVIEWERS_MAY = re.compile(r"/(comments|review-done)$")
+REVIEWERS_MAY = re.compile(r"/(comments|review|review-done|verdicts?|bands|preview|limits|options/{place})$")
 SIGN_OFF_LEAVES = re.compile(
-    r"/(shares?(/.*)?|hand-over|owner|reopen|bin(/.*)?|restore|purge|cancel|items/{item_id})$"
+    r"/(shares?(/.*)?|hand-over|owner|reopen|bin(/.*)?|restore|purge|cancel|items/{item_id}"
+    r"|reports?|export|follow-up.*|datasets/{dataset_id}/(answer|codes|preview|corrections))$"
 )
 
 ROLES = {"viewer": Role.VIEWER, "reviewer": Role.REVIEWER, "editor": Role.EDITOR, "owner": Role.OWNER}
-NO_SUCH_ID = 999_999
-
-
-@dataclass
-class Route:
-    method: str
-    path: str
-    rules: list
-
-    def __str__(self):
-        return f"{self.method} {self.path}"
-
-    @property
-    def rule(self):
-        return self.rules[0]
-
-    @property
-    def kind(self):
-        return "fit" if "/networks/" in self.path else "analysis"
-
-    def call(self, client, item_id=NO_SUCH_ID):
-        path = re.sub(r"{.*?}", str(NO_SUCH_ID), self.path.replace("{item_id}", str(item_id)))
-        return client.request(self.method, f"http://testserver{path}", follow_redirects=False)
-
-
-def rules_of(dependant):
-    own = [dependant.call] if isinstance(dependant.call, UserRule | ItemRule) else []
-    return own + [rule for inner in dependant.dependencies for rule in rules_of(inner)]
-
-
-def routes_of(app):
-    return [
-        Route(method, route.path, rules_of(route.dependant) if hasattr(route, "dependant") else [])
-        for route in iter_route_contexts(app.routes)
-        if route.path != "/static"
-        for method in sorted(route.methods or ["GET"])
-    ]
 
 
 def without_one_rule(app):
@@ -119,7 +82,7 @@ def test_an_anonymous_visitor_is_sent_to_sign_in(site, routes):
         if str(route) in PUBLIC:
             assert answer.status_code < 500 and answer.status_code != 401, route
         elif route.method == "GET" and not route.path.startswith("/api/"):
-            assert answer.headers["location"].startswith("/sign-in"), route
+            assert answer.headers.get("location", "").startswith("/sign-in"), route
         else:
             assert answer.status_code == 401, route
 

@@ -55,6 +55,12 @@ def test_deactivating_shuts_a_person_out_at_once_and_can_be_undone(site):
     assert sign_in(site).status_code == 303 and not who(script)
 
 
+def test_a_leaver_cannot_return_through_an_invitation_that_they_made(site):
+    asked = site.api().post(f"/items/{site.item().id}/review-requests", json={"email": "expert@example.com"})
+    shown = site.client("admin").post(f"/people/{site.user().id}/active", data={"active": False}).text
+    assert not who(accept(site, asked.json()["link"])) and "expert@example.com" in shown
+
+
 def test_an_administrator_cannot_lock_themselves_out(site):
     admin, path = site.client("admin"), f"/people/{site.user('admin').id}"
     assert admin.post(f"{path}/active", data={"active": False}).status_code == 409

@@ -20,6 +20,7 @@ from tests.accounts.support import PASSWORD, with_password
 from tests.fixtures.site import Site
 
 HTMX = {"hx-request": "true"}
+FORM = {"content-type": "application/x-www-form-urlencoded"}
 UPLOAD = {"content-type": "multipart/form-data; boundary=x"}
 
 
@@ -118,22 +119,20 @@ def test_an_anonymous_or_oversized_upload_is_refused_unread(site):
     signed_in = UPLOAD | {"cookie": f"igate_session={site.secret('session', 'owner')}"}
     assert status_without_reading(site, UPLOAD | {"content-length": "1000"}) == 401
     assert status_without_reading(site, signed_in | {"content-length": str(2**40)}) == 413
-    assert status_without_reading(site, {"content-length": str(5 * 2**20)}) == 413
+    assert status_without_reading(site, FORM | {"content-length": str(5 * 2**20)}) == 413
 
 
 def test_a_body_that_states_no_length_is_limited_too(site):
-    headers = {"content-type": "application/x-www-form-urlencoded"}
-    answer = site.client(None).post("/sign-in", content=iter([b"a=b&" * 2**21]), headers=headers)
+    answer = site.client(None).post("/sign-in", content=iter([b"a=b&" * 2**21]), headers=FORM)
     assert answer.status_code == 413 and "limit of 4 MB" in answer.text
 
 
 def test_an_upload_may_be_larger_than_a_form(site):
-    client, path = changed(site, max_upload_mb=6).client(), f"/items/{site.item().id}/comments"
-    statuses = [
-        client.post(path, data={"text": "Seen"}, files={"file": bytes(mb * 2**20)}).status_code
-        for mb in (5, 7)
-    ]
-    assert statuses == [200, 413]
+    api = changed(site, max_upload_mb=6).api()
+    for path, field in (("/analyses", "file"), ("/networks", "edges")):
+        files = [{field: ("table.csv", b"1,2\n" * (mb * 2**18))} for mb in (5, 7)]
+        assert [api.post(path, files=one).status_code for one in files] == [201, 413]
+    assert api.post(f"/items/{site.item().id}/comments", files=files[0]).status_code == 413
 
 
 @pytest.fixture

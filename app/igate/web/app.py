@@ -18,8 +18,9 @@ from igate.web import api, errors, pages
 from igate.web.addresses import API
 from igate.web.api.models import ErrorOut
 from igate.web.assets import Assets
+from igate.web.body_limits import BodyLimits
 from igate.web.downloads import PACKED_TYPES
-from igate.web.security import RequestGuard, SecurityHeaders
+from igate.web.security import CrossSiteGuard, SecurityHeaders
 
 # A question about a wide table has a field for each column.
 _MOST_FIELDS = 50_000
@@ -45,7 +46,8 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.settings, app.state.database = settings, database
-    app.add_middleware(RequestGuard)
+    app.add_middleware(BodyLimits)
+    app.add_middleware(CrossSiteGuard)
     app.add_middleware(
         GZipMiddleware,
         compresslevel=3,

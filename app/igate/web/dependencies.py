@@ -3,7 +3,7 @@
 Every route takes exactly one rule. A test reads it, and tries the route as every kind of visitor.
 """
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -30,6 +30,14 @@ def _session(request: Request) -> Iterator[Session]:
 # "function" commits before the response is sent, so what is acknowledged is stored. The limit is below the
 # number of threads and of connections: a request that holds a connection or a lock can always finish.
 Db = Annotated[Session, Depends(_session, scope="function", max_concurrency=24)]
+
+
+async def _turn() -> AsyncIterator[None]:
+    yield
+
+
+HASHES_A_PASSWORD = Depends(_turn, scope="function", max_concurrency=2)
+"""A hash takes 64 MB and is slow on purpose. A burst of them waits here, and not among the other pages."""
 
 
 class InBin(Exception):

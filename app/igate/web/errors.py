@@ -5,6 +5,7 @@ from urllib.parse import urlencode, urlsplit
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
 from igate.errors import InputError
@@ -25,6 +26,7 @@ _TITLES = {
     413: "That is too large",
     500: "Something went wrong",
 }
+_PROSE = ("answer", "comment", "message", "note", "reason", "text", "title")
 _FAILURE = "The fault is the server's, and nothing was changed. Try again, or tell your administrator."
 _SIGNED_OUT = (
     "You have been signed out. Sign in in a new tab, then try again here: what you typed is still there."
@@ -89,4 +91,11 @@ def _error_page(request: Request, error: Exception, status: int, message: str) -
     with request.app.state.database.session() as db:
         # The database may be what failed.
         request.state.user = identify(request, db) if status < 500 else None
-        return page(request, "errors/page.html", status, binned=binned, **context)
+        return page(request, "errors/page.html", status, binned=binned, typed=_typed(request), **context)
+
+
+def _typed(request: Request) -> list[str]:
+    """The prose of a refused form. After a sign-off or an unsharing, Back no longer leads to that form."""
+    # Not `request.form()`, which would read a body that was refused unread.
+    form = request._form or FormData()
+    return [text for name, text in form.multi_items() if name in _PROSE and isinstance(text, str) and text]

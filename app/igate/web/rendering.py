@@ -1,9 +1,9 @@
 """How views answer: with a page, or by sending the browser on with a message for the next page."""
 
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import quote, unquote
 
-from fastapi import Form, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from sqlalchemy.orm import object_session
 
@@ -28,10 +28,6 @@ environment.globals.update(
     review_path=inbox.review_path,
     count_waiting=inbox.count_waiting,
 )
-
-
-Field = Annotated[str, Form()]
-"""A form's text field. Give it a default of "", so that the workflow words the message for an empty one."""
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> Response:

@@ -1,5 +1,6 @@
 """Who may do what with an item."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeVar
@@ -125,21 +126,25 @@ def find(db: Session, model: type[Row], row_id: int) -> Row:
     return row
 
 
-def role_of(db: Session, user: User, item: Item) -> Role | None:
+def open_item(db: Session, user: User, item_id: int) -> Access:
+    return open_items(db, user, [find(db, Item, item_id)])[0]
+
+
+def open_items(db: Session, user: User, items: Sequence[Item]) -> list[Access]:
+    """The user's access to each item. Once one is in the bin, it exists for its owner alone."""
+    others = [item.id for item in items if item.owner_id != user.id]
+    shares = select(Share.item_id, Share.role).where(Share.user_id == user.id, Share.item_id.in_(others))
+    named = dict(db.execute(shares).all()) if others else {}
+    return [Access(db, user, item, _role(user, item, named.get(item.id, 0))) for item in items]
+
+
+def _role(user: User, item: Item, named: int) -> Role:
     if item.owner_id == user.id:
         return Role.OWNER
-    named = db.scalar(select(Share.role).where(Share.item_id == item.id, Share.user_id == user.id))
-    best = max(named or 0, 0 if user.guest else item.everyone_role or 0)
-    return Role(best) if best else None
-
-
-def open_item(db: Session, user: User, item_id: int) -> Access:
-    """The user's access to an item. Once it is in the bin, it exists for its owner alone."""
-    item = find(db, Item, item_id)
-    role = role_of(db, user, item)
-    if role is None or (item.binned_at and role is not Role.OWNER):
+    best = max(named, 0 if user.guest else item.everyone_role or 0)
+    if not best or item.binned_at:
         raise NotFound
-    return Access(db, user, item, role)
+    return Role(best)
 
 
 def visible_to(user: User) -> ColumnElement[bool]:

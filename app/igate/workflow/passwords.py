@@ -4,7 +4,6 @@ import secrets
 import unicodedata
 from datetime import timedelta
 from functools import cache
-from threading import BoundedSemaphore
 
 from pwdlib import PasswordHash
 from sqlalchemy import ColumnElement, delete, func, select
@@ -24,8 +23,6 @@ _TRIES_PER_ACCOUNT_AND_CLIENT, _TRIES_PER_ACCOUNT, _TRIES_PER_CLIENT = 5, 50, 20
 _WRONG = "The email address or the password is wrong."
 
 _HASHER = PasswordHash.recommended()
-# Each hash takes 64 MB, so a burst of sign-ins waits its turn.
-_HASHING = BoundedSemaphore(2)
 
 
 class Throttled(InputError):
@@ -40,8 +37,7 @@ def hashed(password: str) -> str:
         )
     if len(set(password)) < 5:
         raise InputError("That password is too easy to guess. A few unrelated words work well.")
-    with _HASHING:
-        return _HASHER.hash(_as_bytes(password))
+    return _HASHER.hash(_as_bytes(password))
 
 
 def check(db: Session, email: str, password: str, client: str, refusal: str = _WRONG) -> User:
@@ -50,8 +46,7 @@ def check(db: Session, email: str, password: str, client: str, refusal: str = _W
     attempt = _count_attempt(db, email, client)
     user = db.scalar(select(User).filter_by(email=email, active=True))
     stored = user.password_hash if user else None
-    with _HASHING:
-        right = _HASHER.verify(_as_bytes(password), stored or _decoy())
+    right = _HASHER.verify(_as_bytes(password), stored or _decoy())
     if not (right and user):
         raise InputError(refusal)
     db.execute(delete(Attempt).filter_by(email_hash=attempt.email_hash, client=client))

@@ -25,6 +25,10 @@ def colleagues(db: Session, user: User) -> Sequence[User]:
     return db.scalars(select(User).where(User.active, User.id != user.id, known).order_by(User.email)).all()
 
 
+def invited_by(db: Session, person: User) -> Sequence[User]:
+    return db.scalars(select(User).filter_by(invited_by_id=person.id).order_by(User.email)).all()
+
+
 def invite(db: Session, admin: User, email: str, standing: str) -> tuple[User, str]:
     """The new person, and the path of their invitation."""
     person = accounts.invite(db, admin, email)
@@ -58,6 +62,9 @@ def set_active(db: Session, admin: User, person: User, active: bool) -> None:
     _refuse_own(admin, person)
     if not active:
         credentials.revoke_all(db, person, "session", "token", "link")
+        # They may still hold the invitations that they made.
+        for invitee in invited_by(db, person):
+            credentials.revoke_all(db, invitee, "link")
     person.active = active
 
 

@@ -20,7 +20,8 @@ from igate.web.dependencies import (
     Viewing,
 )
 from igate.workflow import items
-from igate.workflow.access import Access, open_item
+from igate.workflow.access import Access, open_items
+from igate.workflow.paging import page_of
 
 router = APIRouter(tags=["Items"])
 
@@ -135,4 +136,5 @@ def delete_for_good(access: OwningEvenBinned) -> None:
 
 
 def _listed(db: Db, user: User, paging: Paging, query: Select) -> Paged[ItemOut]:
-    return paging.query(db, query, lambda item: ItemOut.of(open_item(db, user, item.id)))
+    found = page_of(db, query, paging.limit, paging.offset)
+    return paging.paged([ItemOut.of(access) for access in open_items(db, user, found.items)], found.total)

@@ -28,12 +28,12 @@ class _Paging:
 
     def query(self, db: Session, query: Select, describe: Callable[[Any], Entry]) -> Paged[Entry]:
         found = page_of(db, query, self.limit, self.offset)
-        return self._paged([describe(row) for row in found.items], found.total)
+        return self.paged([describe(row) for row in found.items], found.total)
 
     def sequence(self, rows: Sequence[Any], describe: Callable[[Any], Entry]) -> Paged[Entry]:
-        return self._paged([describe(row) for row in rows[self.offset : self.offset + self.limit]], len(rows))
+        return self.paged([describe(row) for row in rows[self.offset : self.offset + self.limit]], len(rows))
 
-    def _paged(self, entries: list[Entry], total: int) -> Paged[Entry]:
+    def paged(self, entries: list[Entry], total: int) -> Paged[Entry]:
         url = self.request.url.include_query_params(offset=self.offset + self.limit)
         more = self.offset + self.limit < total
         return Paged(items=entries, total=total, next=f"{url.path}?{url.query}" if more else None)

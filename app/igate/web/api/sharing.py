@@ -67,7 +67,7 @@ class RequestOut(Stored):
 
 
 @router.get("/me")
-def who_am_i(user: SignedIn) -> PersonOut:
+def get_your_account(user: SignedIn) -> PersonOut:
     """The holder of the token."""
     return PersonOut.model_validate(user)
 

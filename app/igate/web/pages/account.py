@@ -7,8 +7,9 @@ from fastapi import APIRouter, Form, Request, Response
 from igate.errors import InputError
 from igate.store.people import User
 from igate.web import sessions
-from igate.web.dependencies import Db, SignedIn
-from igate.web.rendering import Field, page, redirect, status_of
+from igate.web.dependencies import HASHES_A_PASSWORD, Db, SignedIn
+from igate.web.forms import Field
+from igate.web.rendering import page, redirect, status_of
 from igate.workflow import accounts, credentials
 
 router = APIRouter(prefix="/account")
@@ -28,7 +29,7 @@ def rename(request: Request, db: Db, user: SignedIn, name: Field = "") -> Respon
     return redirect("/account", "Your name was saved.")
 
 
-@router.post("/password")
+@router.post("/password", dependencies=[HASHES_A_PASSWORD])
 def change_password(
     request: Request, db: Db, user: SignedIn, current: Field = "", password: Field = ""
 ) -> Response:

@@ -4,7 +4,8 @@ from fastapi import APIRouter, Request, Response
 
 from igate.errors import InputError
 from igate.web.dependencies import Reviewing, Viewing
-from igate.web.rendering import Field, is_fragment, page, redirect, status_of
+from igate.web.forms import Field
+from igate.web.rendering import is_fragment, page, redirect, status_of
 from igate.workflow import comments
 
 router = APIRouter()

@@ -4,7 +4,8 @@ from fastapi import APIRouter, Request, Response
 
 from igate.errors import InputError
 from igate.web.dependencies import Db, Reviewing, SignedIn
-from igate.web.rendering import Field, page, redirect, status_of
+from igate.web.forms import Field
+from igate.web.rendering import page, redirect, status_of
 from igate.workflow import inbox
 
 router = APIRouter()

@@ -14,8 +14,9 @@ from igate.web.dependencies import (
     SignedIn,
     Viewing,
 )
+from igate.web.forms import Field
 from igate.web.pages.paging import PAGE_SIZE, Offset
-from igate.web.rendering import Field, page, redirect, status_of
+from igate.web.rendering import page, redirect, status_of
 from igate.workflow import inbox, items, sharing
 from igate.workflow.access import Access
 from igate.workflow.paging import page_of

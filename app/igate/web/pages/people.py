@@ -8,7 +8,8 @@ from igate.errors import InputError
 from igate.store.people import User
 from igate.web.addresses import origin
 from igate.web.dependencies import Admin, Db
-from igate.web.rendering import Field, page, redirect, status_of
+from igate.web.forms import Field
+from igate.web.rendering import page, redirect, status_of
 from igate.workflow import people
 from igate.workflow.access import find
 
@@ -42,8 +43,10 @@ def new_link(request: Request, db: Db, _: Admin, user_id: int) -> Response:
 
 @router.post("/{user_id}/standing")
 def set_standing(db: Db, admin: Admin, user_id: int, standing: Field = "") -> Response:
-    people.set_standing(db, admin, find(db, User, user_id), standing)
-    return redirect(f"/people/{user_id}", "Saved.")
+    person = find(db, User, user_id)
+    lapses = person.guest and not person.joined_at and standing != "guest"
+    people.set_standing(db, admin, person, standing)
+    return redirect(f"/people/{user_id}", "Saved. They need a new invitation link." if lapses else "Saved.")
 
 
 @router.post("/{user_id}/active")
@@ -71,4 +74,5 @@ def _person_page(
     request: Request, db: Db, person: User, problem: InputError | None = None, **shown: Any
 ) -> Response:
     shown |= {"person": person, "owned": people.owned_count(db, person), "standings": people.STANDINGS}
+    shown["guests"] = [one for one in people.invited_by(db, person) if one.guest and one.active]
     return page(request, "accounts/person.html", status_of(problem), problem=problem, **shown)

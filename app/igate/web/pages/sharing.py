@@ -7,7 +7,8 @@ from fastapi import APIRouter, Form, Request, Response
 from igate.errors import InputError
 from igate.web.addresses import origin
 from igate.web.dependencies import Owning, OwningEvenSignedOff
-from igate.web.rendering import Field, page, redirect, status_of
+from igate.web.forms import Field
+from igate.web.rendering import page, redirect, status_of
 from igate.workflow import inbox, people, sharing
 from igate.workflow.access import Access
 

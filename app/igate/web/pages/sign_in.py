@@ -4,8 +4,9 @@ from fastapi import APIRouter, Request, Response
 
 from igate.errors import InputError
 from igate.web import sessions
-from igate.web.dependencies import Anyone, Db
-from igate.web.rendering import Field, page, redirect, status_of
+from igate.web.dependencies import HASHES_A_PASSWORD, Anyone, Db
+from igate.web.forms import Field
+from igate.web.rendering import page, redirect, status_of
 from igate.workflow import accounts, inbox, passwords
 
 router = APIRouter()
@@ -16,7 +17,7 @@ def sign_in_form(request: Request, db: Db, user: Anyone, next: str = "/") -> Res
     return redirect(next) if user else sign_in_page(request, db, next)
 
 
-@router.post("/sign-in")
+@router.post("/sign-in", dependencies=[HASHES_A_PASSWORD])
 def sign_in(
     request: Request, db: Db, _: Anyone, email: Field = "", password: Field = "", next: Field = "/"
 ) -> Response:
@@ -39,7 +40,7 @@ def welcome_form(request: Request, db: Db, _: Anyone, secret: str) -> Response:
     return page(request, "accounts/welcome.html", person=person, name=name, email="", problem=None)
 
 
-@router.post("/welcome/{secret}")
+@router.post("/welcome/{secret}", dependencies=[HASHES_A_PASSWORD])
 def welcome(
     request: Request,
     db: Db,
