@@ -13,7 +13,7 @@ from tests.support import run_igate
 
 @pytest.fixture
 def file(tmp_path):
-    frame = dated(plant(400)).round(3).assign(line=["east", "west", "west", "north"] * 100, dead=1)
+    frame = dated(plant(400).round(3)).assign(line=["east", "west", "west", "north"] * 100, dead=1)
     frame.to_csv(tmp_path / "plant.csv", index=False)
     return tmp_path / "plant.csv"
 
@@ -65,7 +65,8 @@ def test_it_prints_a_table_and_writes_its_files(tmp_path):
     assert any(line.split()[:2] == ["driver", "confirmed"] for line in done.stdout.splitlines())
     assert "driver" in PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
     assert any(
-        "driver" in sheet.to_numpy() for sheet in pd.read_excel(tmp_path / "r.xlsx", sheet_name=None).values()
+        "driver" in sheet.to_numpy()
+        for sheet in pd.read_excel(tmp_path / "r.xlsx", sheet_name=None, engine="calamine").values()
     )
     assert len(pd.read_csv(tmp_path / "runs.csv")) == 4 * 50
 

@@ -22,6 +22,12 @@ class Example:
     causes: dict[str, str]
     """The SSVs that drive the target in the simulation, and how."""
 
+    def csv(self) -> bytes:
+        """With a row of units under the names, and the byte order mark that Excel needs."""
+        frame = self.frame()
+        head = pd.DataFrame([self.units], columns=frame.columns).to_csv(index=False)
+        return (head + frame.to_csv(index=False, header=False)).encode("utf-8-sig")
+
 
 def _furnace_sensors() -> Iterator[Sensor]:
     yield from [
