@@ -1,10 +1,12 @@
 """Real worker processes on this machine."""
 
+import itertools
+
 import psutil
 from sqlalchemy import delete
 
 from igate.store.items import Item
-from igate.workflow.jobs import states
+from igate.workflow.jobs import machine, states
 from igate.workflow.jobs.dispatcher import dispatching
 from tests.fixtures.jobs import eventually, has_ended
 from tests.jobs import tasks
@@ -75,6 +77,14 @@ def test_a_job_that_runs_out_of_memory_fails_alone(jobs, settings, database, tmp
         assert jobs.ended(bystander).attempt == 1
     assert (greedy.state, greedy.attempt, jobs.saved()) == ("failed", 1, ["waited"])
     assert "ran out of memory" in greedy.message
+
+
+def test_a_job_that_the_kernel_kills_for_memory_is_not_tried_again(jobs, settings, database, monkeypatch):
+    monkeypatch.setattr(machine, "kills_for_memory", itertools.count().__next__)
+    with dispatching(settings, database):
+        job = jobs.ended(jobs.add(tasks.die))
+    assert (job.state, job.attempt) == ("failed", 1)
+    assert "ran out of memory" in job.message
 
 
 def test_stopping_puts_jobs_back_and_leaves_no_worker(jobs, settings, database):

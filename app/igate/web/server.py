@@ -18,6 +18,8 @@ from igate.workflow.accounts import setup_link
 from igate.workflow.jobs.dispatcher import dispatching
 
 _SECONDS_TO_FINISH_REQUESTS = 8
+# Longer than clients and proxies keep theirs, or one would now and then be closed just as it is used.
+_SECONDS_TO_KEEP_CONNECTIONS = 130
 
 
 def run_server(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
@@ -32,6 +34,7 @@ def run_server(settings: Settings, host: str, port: int, announce: Callable[[str
                 create_app(settings, database),
                 forwarded_allow_ips=settings.trusted_proxies,
                 timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
+                timeout_keep_alive=_SECONDS_TO_KEEP_CONNECTIONS,
                 log_config=None,
                 # Invitation and reset links hold their secret in the path.
                 access_log=False,

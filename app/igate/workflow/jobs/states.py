@@ -18,7 +18,7 @@ from igate.store.jobs import ACTIVE, CANCELLED, DONE, FAILED, QUEUED, RUNNING, J
 
 LEASE = timedelta(seconds=10)
 # Without a limit, a job that brings down its worker would do so for ever.
-MAX_CRASHES = 5
+MAX_CRASHES = 10
 _CRASHED = (
     f"This job was cut off {MAX_CRASHES} times. The machine may have run out of memory or disk space. "
     "Try again with fewer rows or columns, or ask your administrator."

@@ -1,13 +1,9 @@
 """Seeing one job through: the same on the server and on a cluster's machines."""
 
 import time
-from contextlib import suppress
-from pathlib import Path
-
-import psutil
 
 from igate.store.database import Database
-from igate.workflow.jobs import states
+from igate.workflow.jobs import machine, states
 from igate.workflow.jobs.pool import Pool, Worker
 from igate.workflow.jobs.running import OUT_OF_MEMORY
 from igate.workflow.jobs.states import Attempt
@@ -22,7 +18,7 @@ class Supervisor:
     def __init__(self, database_url: str, memory_mb: int | None) -> None:
         self._url = database_url
         self._database = Database(database_url)
-        self._memory = memory_mb * 1024**2 if memory_mb else _DEFAULT_MEMORY_SHARE * _machine_memory()
+        self._memory = memory_mb * 1024**2 if memory_mb else _DEFAULT_MEMORY_SHARE * machine.memory()
         self._pool = Pool(idle_memory=min(_IDLE_MEMORY, self._memory / 2))
 
     def run(self, job_id: int) -> None:
@@ -31,13 +27,17 @@ class Supervisor:
             attempt = states.claim(db, job_id)
         if attempt is None:
             return
+        kills_before = machine.kills_for_memory()
         with self._pool.lend() as worker:
             worker.start(self._url, attempt)
             self._watch(worker, attempt)
-        # Both do nothing to a job that has ended.
+            killed_for_memory = worker.dead and machine.kills_for_memory() > kills_before
+        # These do nothing to a job that has ended.
         with self._database.session() as db:
             if self._pool.closed:
                 states.release(db, attempt)
+            elif killed_for_memory:
+                states.fail(db, attempt, OUT_OF_MEMORY)
             else:
                 states.crash(db, attempt)
 
@@ -63,11 +63,3 @@ class Supervisor:
                 reported = time.monotonic()
                 # This job is not a quick one, so the next should not have to wait for its worker.
                 self._pool.keep_one_ready()
-
-
-def _machine_memory() -> int:
-    total = psutil.virtual_memory().total
-    # A container's limit, where it has one.
-    with suppress(OSError, ValueError):
-        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return total
