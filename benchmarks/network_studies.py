@@ -40,6 +40,7 @@ INTERVALS = [
     "Refit length",
     "Penalised covers",
     "Refit covers",
+    "Refit covers μ",
 ]
 SUPPORT = ["False hubs, BIC", "Missed, BIC", "Exact hubs, theory"]
 Row = list[object]
@@ -89,7 +90,7 @@ class Studies:
             errors = []
             for n in (100, 200, 400):
                 drawn = [
-                    cases.signed(values[value](n), counts[count](n), n, r) for r in self._randoms(value, 4)
+                    cases.signed(values[value](n), counts[count](n), n, r) for r in self._randoms(value, 16)
                 ]
                 found = [
                     fit(case.network, model="signed-beta", penalty="theory").parameters() for case in drawn
@@ -125,7 +126,7 @@ class Studies:
             return np.exp(result.mu - truth.mu)
 
         factors = []
-        for random in self._randoms(name, 8):
+        for random in self._randoms(name, 16):
             parts = components(network := simulate(truth, covariates, random))
             giant = np.flatnonzero(parts == np.bincount(parts).argmax())
             factors.append([overstatement(network, giant), overstatement(network, np.arange(network.n))])
@@ -133,7 +134,7 @@ class Studies:
 
     def _row(self, name: str, n: int, published: float, draw: Callable, model: str = "sparse-beta") -> Row:
         figures = []
-        for case in map(draw, self._randoms(name, 4 if n >= 800 else 1)):
+        for case in map(draw, self._randoms(name, 1 if n <= 300 else 16)):
             try:
                 figures.append(_judge(case, fit(case.network, case.covariates, model)))
             except InputError:
@@ -141,9 +142,9 @@ class Studies:
                 continue
         lengths, means = np.median(figures, axis=0)[:2], np.mean(figures, axis=0)
         row = [name, len(figures), f"{published:.3f}", *(f"{length:.3f}" for length in lengths)]
-        row += [f"{share:.1%}" for share in means[2:4]]
+        row += [f"{share:.1%}" for share in means[2:5]]
         return (
-            row if model == "erdos-renyi" else [*row, f"{means[4]:.2f}", f"{means[5]:.2f}", f"{means[6]:.0%}"]
+            row if model == "erdos-renyi" else [*row, f"{means[5]:.2f}", f"{means[6]:.2f}", f"{means[7]:.0%}"]
         )
 
     def _randoms(self, name: str, fewer: int = 1) -> list[np.random.Generator]:
@@ -155,6 +156,7 @@ def _judge(case: cases.Case, result: Fit) -> list[float]:
     term, true_value = result.terms[1], case.truth.gamma[0]
     lengths = [2 * 1.96 * term.penalised_se, term.high - term.low]
     covered = [abs(term.penalised - true_value) < lengths[0] / 2, term.low < true_value < term.high]
+    covered.append(result.terms[0].low < case.truth.mu < result.terms[0].high)
     if result.model == "erdos-renyi":
         return [*lengths, *covered]
     cautious = fit(case.network, case.covariates, penalty="theory")

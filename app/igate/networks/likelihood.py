@@ -27,13 +27,16 @@ class Background:
     """Over the pairs of resting nodes at `theta`, with margins for every place."""
 
     def at(self, theta: Floats) -> Sums:
-        """Follow μ as if every p were small, when it grows like e^μ, and then γ by Taylor's formula."""
+        """Follow μ as if all pairs had their average p, and then γ by Taylor's formula."""
         shift, turn = theta[0] - self.theta[0], theta[1:] - self.theta[1:]
-        totals, margins, growth = self.sums.totals.copy(), self.sums.margins.copy(), np.expm1(shift)
-        softplus = self.sums.softplus + shift * totals[0, 0] + (growth - shift) * totals[1, 0]
+        totals, margins, softplus = self.sums.totals.copy(), self.sums.margins.copy(), self.sums.softplus
+        expected, variance = totals[:2, 0]
+        chance, growth = min(max(1 - variance / max(expected, 1e-9), 1e-9), 1 - 1e-9), np.expm1(shift)
+        bend = (np.log1p(chance * growth) - chance * shift) / (chance * (1 - chance))
+        softplus += shift * expected + bend * variance
         for sums in (totals, margins):
-            sums[0] += growth * sums[1]
-            sums[1:] *= 1 + growth
+            sums[0] += sums[1] * (growth / (1 + chance * growth))
+            sums[1:] *= (1 + growth) / (1 + chance * growth) ** 2
         softplus += turn @ (totals[0, 1:] + totals[2:, 1:] @ turn / 2)
         for sums in (totals, margins):
             sums[0] += turn @ sums[2:]
@@ -44,7 +47,7 @@ class Background:
         change = theta - self.theta
         expected, variance = self.sums.margins[:2]
         highest_chance = np.max((expected - variance) / np.maximum(expected, 1e-9))
-        change[0] = np.expm1(min(abs(change[0]), 10)) * np.sqrt(2 * max(highest_chance, 1e-6))
+        change[0] = np.expm1(min(abs(change[0]), 10)) * np.sqrt(max(highest_chance, 1e-6))
         return design.reach(change)
 
 

@@ -113,7 +113,7 @@ class Sweeper:
         return [range(*side) for side in pairwise(ends.tolist())]
 
     def _odds(self, theta: Floats, points: Points, tile: Tile, out: Floats, covariates: Floats) -> float:
-        """Write a tile's e^η and Z. Where e^η would overflow η is cut, and the sum of the cuts is returned."""
+        """Write a tile's e^η and Z. η is cut where e^η would overflow; returns the sum of the cuts."""
         (rows, columns), profiles = tile, self._design.profiles
         self._design.fill(points.place[rows] % profiles, points.place[columns] % profiles, covariates)
         of_rows, of_columns = points.value[rows, None] + theta[0], points.value[columns]
