@@ -1,4 +1,4 @@
-"""The HTTP API of a real server, from the request until its job is done. Memory is that of server and workers."""
+"""The HTTP API of a real server, from the request until its job is done. Memory includes the workers."""
 
 import tempfile
 import time

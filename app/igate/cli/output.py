@@ -14,7 +14,7 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def print_json(result: dict[str, Any]) -> None:
-    typer.echo(json.dumps(result, allow_nan=False, indent=2))
+    typer.echo(json.dumps(result, allow_nan=False, indent=2 if sys.stdout.isatty() else None))
 
 
 def print_line(text: str = "") -> None:

@@ -13,11 +13,10 @@ from igate.reports.workbook import workbook
 from igate.screening.course import target_course
 from igate.store.analyses import Run
 from igate.store.base import now
-from igate.store.people import User
 from igate.words.times import when
 from igate.words.verdicts import both_ranges, decided
 from igate.workflow import comments, datasets, jobs, reports, review, runs, validation
-from igate.workflow.access import Access, open_item
+from igate.workflow.access import Access
 from igate.workflow.jobs import Context, Save, task
 from igate.workflow.review import Case, Review
 
@@ -42,19 +41,16 @@ def latest_job(access: Access) -> jobs.Job | None:
 
 @task(_JOB)
 def make(context: Context, *, kind: Kind) -> Save:
-    def access_in(db: Session) -> Access:
-        return open_item(db, db.get_one(User, context.user_id), context.item_id)
-
     maker, ending = _MAKERS[kind]
     context.progress(0.05, "Gathering the results")
     with context.session() as db:
-        report = gather(access_in(db))
+        report = gather(context.access(db))
     context.progress(0.3, f"Laying out the {kind}")
     content = maker(report)
     filename = f"{report.title} {kind} {report.created:%Y-%m-%d %H%M}.{ending}"
 
     def save(db: Session) -> None:
-        reports.store(access_in(db), kind, filename, content)
+        reports.store(context.access(db), kind, filename, content)
 
     return save
 

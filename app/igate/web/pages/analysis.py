@@ -13,7 +13,7 @@ from igate.workflow import runs, steps
 router = APIRouter()
 
 
-@router.get("/analyses/{item_id:int}")
+@router.get("/analyses/{item_id}")
 def open_analysis(access: Viewing) -> Response:
     return redirect(steps.landing(access))
 
