@@ -51,6 +51,7 @@ CASES = [
     ({"min_coverage": 3}, "cover"),
     ({"value_per_unit": -5}, "above 0"),
     ({"validate": plant().drop(columns="y")}, "The second table lacks a column"),
+    ({"validate": plant().assign(y="x")}, "“y” holds no numbers"),
     ({"report": "no/such/folder/report.pdf"}, "there is no folder"),
 ]
 

@@ -185,6 +185,13 @@ def test_a_second_table_is_read_under_the_same_question():
     assert rows.values("driver").tolist() == kept["DRIVER"].tolist()
 
 
+def test_a_second_table_may_hold_only_failures_but_not_other_names_for_them():
+    study = study_of(passes(plant()), best="pass")
+    assert not study.rows_of(plant().assign(y="fail")).score.any()
+    with pytest.raises(igate.InputError, match="no “y” category “pass”"):
+        study.rows_of(plant().assign(y="OK"))
+
+
 def test_rows_that_were_screened_are_not_unseen_in_a_second_table():
     longer = dated(plant(260))
     study = study_of(longer[:200])

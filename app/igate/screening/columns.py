@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from igate.errors import InputError
 from igate.names import match_name
 
 Kind = Literal["number", "category", "time", "text"]
@@ -31,6 +32,13 @@ class Columns:
 
     def find(self, name: str) -> str:
         return name if name in self.kinds else match_name(str(name), self.kinds)
+
+    def has(self, name: str) -> bool:
+        try:
+            self.find(name)
+        except InputError:
+            return False
+        return True
 
     def kind(self, name: str) -> Kind:
         return self.kinds[self.find(name)]

@@ -33,8 +33,30 @@ def resolve(columns: Columns, question: Question) -> Question:
         outcomes=_found(columns, question.outcomes),
         filters=tuple(_resolve_filter(columns, rule) for rule in question.filters),
     )
-    check_parts(columns, question)
+    _check_parts(columns, question)
     return _resolve_levels(columns, question) if question.categorical else question
+
+
+def carry_over(question: Question, first: Columns, second: Columns) -> Question:
+    """A resolved question, for a second table. That may lack the time column, or spell names otherwise."""
+    try:
+        for name in filter(None, [question.target, question.by, *(rule.column for rule in question.filters)]):
+            second.find(name)
+    except InputError as error:
+        raise InputError(f"The second table lacks a column that the analysis needs. {error}") from None
+    if not question.categorical and second.kind(question.target) != "number":
+        raise InputError(f"In the second table, the target “{question.target}” holds no numbers.")
+    time = question.time
+    if time and not (second.has(time) and second.kind(time) == first.kind(time)):
+        time = None
+    dated = time is not None and first.kind(time) == "time"
+    question = replace(question, time=time, periods=question.periods if dated else ())
+    if question.categorical:
+        levels, known = second.levels(question.target), first.levels(question.target).categories
+        # Known categories alone may well lack the best one. Unknown ones must name it, or all would fail.
+        if not set(levels.categories) <= set(known):
+            question = replace(question, best=match_level(question.best, levels, question.target))
+    return question
 
 
 def propose_time(columns: Columns, other_than: Iterable[str] = ()) -> str | None:
@@ -49,7 +71,7 @@ def propose_time(columns: Columns, other_than: Iterable[str] = ()) -> str | None
     return usable[0] if usable else None
 
 
-def check_parts(columns: Columns, question: Question) -> None:
+def _check_parts(columns: Columns, question: Question) -> None:
     target, time, by = question.target, question.time, question.by
     if target in (time, by):
         raise InputError(

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from igate.errors import InputError
 from igate.screening.columns import Columns, Kind
 from igate.screening.question import Moment, Question
 from igate.screening.timeline import Timeline, picker
@@ -107,11 +106,7 @@ class Rows:
         return self.take(self._is(self.question.best) | self._is(self.question.worst))
 
     def has(self, name: str) -> bool:
-        try:
-            self.columns.find(name)
-        except InputError:
-            return False
-        return True
+        return self.columns.has(name)
 
     def kind(self, name: str) -> Kind:
         return self.columns.kind(name)

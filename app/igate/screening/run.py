@@ -83,10 +83,7 @@ def _rank(suspect: Suspect) -> tuple[int, float, float, str]:
 
 
 def _grade_like(rows: Rows, names: list[str]) -> tuple[str, ...]:
-    if rows.question.by:
-        return ()
-    sample = rows.positions[:: len(rows) // 2000 + 1]
-    return tuple(looks_like_grade(rows.columns.frame.take(sample)[names]))
+    return () if rows.question.by else tuple(looks_like_grade(rows, names))
 
 
 def _notes(question: Question, tested: int, grade_like: tuple[str, ...]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """A question put to a table: checked, with its rows ordered and split."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,10 @@ import pandas as pd
 from igate.errors import InputError
 from igate.names import quoted
 from igate.screening.candidates import why_untested
-from igate.screening.columns import Columns, match_level
+from igate.screening.columns import Columns
 from igate.screening.overlap import recurring, telling_columns
 from igate.screening.question import Question
-from igate.screening.resolve import check_parts, resolve
+from igate.screening.resolve import carry_over, resolve
 from igate.screening.rows import Rows
 from igate.screening.selection import LeftOut, select_rows
 from igate.screening.split import Split, split_rows
@@ -45,22 +45,13 @@ class Study:
 
     def rows_of(self, frame: pd.DataFrame) -> Rows:
         """The rows of a second table under the same question. Periods that aren't dates don't carry over."""
-        columns, question = Columns(frame), self.question
-        try:
-            for name in filter(None, [question.target, question.by, *(f.column for f in question.filters)]):
-                columns.find(name)
-        except InputError as error:
-            raise InputError(f"The second table lacks a column that the analysis needs. {error}") from None
-        time = _same_time_column(self.screening.columns, columns, question.time)
-        dated = time is not None and self.screening.timeline.dated
-        question = replace(question, time=time, periods=question.periods if dated else ())
-        check_parts(columns, question)
-        rows, _ = select_rows(columns, _same_levels(columns, question))
+        columns = Columns(frame)
+        rows, _ = select_rows(columns, carry_over(self.question, self.screening.columns, columns))
         if not len(rows):
             raise InputError(
                 "The second table has no rows that have a target and pass the analysis's filters."
             )
-        if question.max_lag and not rows.ordered:
+        if self.question.max_lag and not rows.ordered:
             raise InputError("The second table has no order in time, so delays can't be applied to it.")
         return rows
 
@@ -190,23 +181,3 @@ def _notes(asked: Question, rows: Rows, left_out: LeftOut) -> tuple[str, ...]:
                 f"{count:,} {'row is' if count == 1 else 'rows are'} left out for having no “{name}”."
             )
     return tuple(notes)
-
-
-def _same_time_column(first: Columns, second: Columns, time: str | None) -> str | None:
-    try:
-        return second.find(time) if time and second.kind(time) == first.kind(time) else None
-    except InputError:
-        return None
-
-
-def _same_levels(columns: Columns, question: Question) -> Question:
-    """A second table may spell the best category in another case. It must know the best or the worst."""
-    if not question.categorical:
-        return question
-    levels = columns.levels(question.target)
-    try:
-        return replace(question, best=match_level(question.best, levels, question.target))
-    except InputError:
-        if len(levels.categories) > 1 and question.worst not in levels.categories:
-            raise
-        return question
