@@ -21,7 +21,7 @@ class Parsed(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         named = dict(attributes)
-        self.links += [named["href"]] if tag == "a" else []
+        self.links += [named.get("href", "")] if tag == "a" else []
         self.inline_scripts += (
             tag == "script" and "src" not in named and named.get("type") != "application/json"
         )

@@ -51,7 +51,7 @@ class Assets(StaticFiles):
         if isinstance(response, FileResponse) and "gzip" in request.headers.get("accept-encoding", ""):
             etag = response.headers["etag"]
             headers = {"content-encoding": "gzip", "vary": "Accept-Encoding", "etag": f"W/{etag}"}
-            body = await run_in_threadpool(_compressed, response.path, etag)
+            body = await run_in_threadpool(_compressed, str(response.path), etag)
             response = Response(body, headers=headers, media_type=response.media_type)
         versioned = "v" in request.query_params
         response.headers["cache-control"] = "public, max-age=31536000, immutable" if versioned else "no-cache"

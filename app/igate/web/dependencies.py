@@ -44,7 +44,7 @@ class InBin(Exception):
     """Only an item's owner is told this."""
 
     def __init__(self, item_id: int) -> None:
-        super().__init__("This is in the bin. Restore it to use it again.")
+        super().__init__("Restore it from your bin to use it again.")
         self.item_id = item_id
 
 
