@@ -57,7 +57,7 @@ def gain_at(rules: list[np.ndarray], better: np.ndarray, coverage: float) -> flo
 
 
 def gain_as_chosen(rules: list[np.ndarray], better: np.ndarray, coverage: float) -> float:
-    """The held-out gain of the narrowest rule with this coverage of the screening rows. 0 if it covers none."""
+    """The held-out gain of the narrowest rule with this screening coverage. 0 if it covers no row."""
     wide = [rule for rule in rules if rule[: -len(better)].mean() >= coverage]
     mask = min(wide, key=lambda rule: rule[: -len(better)].sum())[-len(better) :] if wide else None
     return float(better[mask].mean()) if mask is not None and mask.any() else 0.0

@@ -78,7 +78,7 @@ def fresh_gain(design: str, limits: Sequence[dict]) -> tuple[float, float]:
 
 @cache
 def best_gain(design: str, coverage: float = 0.2) -> float:
-    """The causes are independent and add up, so each keeps its own best rows: try all ways to share them out."""
+    """The causes are independent and add up, so each keeps its own best rows: try all shares of them."""
     frame, _ = _fresh(design)
     shares, gains = [], []
     for name, effect in DESIGNS[design].items():

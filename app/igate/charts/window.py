@@ -1,12 +1,14 @@
 """Charts of a window and of its validation."""
 
-from igate.charts.model import Axis, Chart, Layer, Line, Points, Rule, Tone, shortened
+from igate.charts.model import Axis, Chart, Layer, Line, Points, Rule, Tone, bars, shortened
 from igate.screening.validation import Check, Validation
 from igate.screening.window import Window
 from igate.words.numbers import percent
 from igate.words.question import titled
 from igate.words.window import Wording
 
+_Group = tuple[Validation | Check, str, Tone]
+_ALL: Tone = "muted"
 _FEWEST_DRAWN = 5
 """The polygon of fewer rows is a spike that flattens the others."""
 
@@ -31,45 +33,57 @@ def polygons(
 ) -> Chart | None:
     """How the target is distributed in all rows, and inside a good and a bad band."""
     sides: list[tuple[Check | None, str, Tone]] = [(good, name, "good"), (bad, "Bad", "bad")]
-    drawn = [
+    drawn: list[_Group] = [
         (check, f"{label} ({check.rows:,})", tone)
         for check, label, tone in sides
         if check and check.rows >= _FEWEST_DRAWN
     ]
     if not drawn:
         return None
-    question, everything = words.question, f"All ({validation.rows:,})"
+    question, groups = words.question, [(validation, f"All ({validation.rows:,})", _ALL), *drawn]
     if question.categorical:
-        x: tuple[float, ...] = (0.0, 1.0)
-        axis = Axis(
-            shortened(question.target, 40), {0: "other", 1: shortened(str(question.best), 20)}, (-0.2, 1.2)
-        )
-    else:
-        x, axis = validation.bins, Axis(titled(question.target, words.units))
-
-    def heights(shares: tuple[float, ...], mean: float | None) -> tuple[float, ...]:
-        return (1 - (mean or 0), mean or 0) if question.categorical else shares
-
+        return _miss_bars(groups, words)
     layers: list[Layer] = [
-        Line(x, heights(validation.shares, validation.mean), dashed=True, name=everything, tone="muted")
-    ]
-    layers += [
-        Line(x, heights(check.shares, check.mean), name=label, tone=tone) for check, label, tone in drawn
+        Line(validation.bins, rows.shares, dashed=tone == _ALL, name=label, tone=tone)
+        for rows, label, tone in groups
     ]
     if question.aim is not None:
         layers.append(Rule(question.aim, tone="ink"))
-    description = f"Frequency polygons of {question.target}: " + ", ".join(label for _, label, _ in drawn)
-    return Chart(description, axis, Axis("Share of rows", percent=True), layers, 240)
+    x, y = Axis(titled(question.target, words.units)), Axis("Share of rows", percent=True)
+    return Chart(f"How {question.target} is distributed", x, y, layers, 240)
+
+
+def _miss_bars(groups: list[_Group], words: Wording) -> Chart:
+    """A categorical target has no distribution to draw: only how often it missed the best level."""
+    layers = [
+        bars(
+            [-place],
+            [1 - (rows.mean or 0)],
+            horizontal=True,
+            tone=tone,
+            hover=[percent(1 - (rows.mean or 0))],
+        )
+        for place, (rows, _, tone) in enumerate(groups)
+    ]
+    title = f"Share not “{shortened(str(words.question.best), 24)}”"
+    names = Axis(ticks={-place: label for place, (_, label, _) in enumerate(groups)})
+    return Chart(
+        f"How often {words.question.target} missed its best level",
+        Axis(title, percent=True),
+        names,
+        layers,
+        200,
+    )
 
 
 def window_polygons(validation: Validation, words: Wording) -> Chart | None:
     return polygons(validation, validation.window, None, words, "Inside the window")
 
 
-def band_polygons(validation: Validation, words: Wording) -> list[tuple[str, Chart]]:
+def band_polygons(validation: Validation, words: Wording, most: int | None = None) -> list[tuple[str, Chart]]:
     """A chart for each SSV that has rows in a band, and one for all bands at once."""
-    checks = [(band.bands.name, band.good, band.bad) for band in validation.bands]
-    if len(checks) > 1:
+    checks = [(band.bands.name, band.good, band.bad) for band in validation.bands[:most]]
+    if len(validation.bands) > 1:
         checks.append(("All bands at once", validation.all_good, validation.all_bad))
     return [(name, chart) for name, good, bad in checks if (chart := polygons(validation, good, bad, words))]
 

@@ -10,7 +10,7 @@ from igate.screening.advice import Advice
 from igate.screening.question import Question
 from igate.screening.validation import Verdict, Worth
 from igate.screening.window import Limit
-from igate.words.window import DRAFT, NO_WINDOW, Wording, money, trial_size
+from igate.words.window import DRAFT, NO_WINDOW, Wording, money
 
 HELD_OUT = "the held-out rows"
 
@@ -82,10 +82,6 @@ class Handover:
         return f"{money(check.low, self.worth, pace, period=False)} to {money(check.high, self.worth, pace)}"
 
     @property
-    def trial_size(self) -> str | None:
-        return trial_size(self.advice.trial) if self.advice.trial else None
-
-    @property
     def cautions(self) -> list[str]:
         window, validation = self.advice.window, self.advice.validation
         cautions = [DRAFT if window and window.draft else None, self._change_caution()]
@@ -98,6 +94,13 @@ class Handover:
                 f"The mix of {self.question.by} differs between the screening rows and {self.source}."
             )
         return [caution for caution in cautions if caution]
+
+    @property
+    def crowded(self) -> bool:
+        """Whether the summary must do without its chart to stay on one page."""
+        limits = self.advice.window.limits if self.advice.window else ()
+        lines = sum(1 + max(len(limit.name) // 40, len(self.words.allowed(limit)) // 30) for limit in limits)
+        return lines + 2 * len(self.cautions) + len(self.words.measure) // 25 > 9
 
     def _change_caution(self) -> str | None:
         if self.advice.window and self.advice.validation and not self.advice.check:

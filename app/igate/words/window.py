@@ -52,18 +52,26 @@ class Wording:
             return percent(value) if value is None or not 0.1 <= value <= 0.99 else f"{value:.1%}"
         return quantity(value, self.units.get(self.question.target))
 
-    def gain(self, value: float | None, *, unit: bool = True) -> str:
+    def gain(self, value: float | None, *, unit: bool = True, digits: int = 3) -> str:
         if value is None:
             return UNKNOWN
         categorical = self.question.categorical
         name = "points" if categorical else self.units.get(self.question.target)
-        number = round(100 * value, 2) if categorical else value
-        return ("+" if number > 0 else "") + quantity(number, name if unit else None, 2 if categorical else 3)
+        number = 100 * value if categorical else value
+        return ("+" if number > 0 else "") + quantity(
+            number, name if unit else None, digits - categorical or 1
+        )
 
     def interval(self, check: Check | Gain) -> str:
-        if check.low is None:
+        if check.low is None or check.high is None:
             return UNKNOWN
-        return f"{self.gain(check.low, unit=False)} to {self.gain(check.high, unit=False)}"
+        # An end near 0 gets fewer digits, but keeps its sign.
+        width = check.high - check.low
+        ends = (
+            (end, 3 if abs(end) > width / 2 else 2 if abs(end) > width / 20 else 1)
+            for end in (check.low, check.high)
+        )
+        return " to ".join(self.gain(end, unit=False, digits=digits) for end, digits in ends)
 
     def allowed(self, limit: Limit) -> str:
         if limit.levels is not None:
@@ -98,17 +106,19 @@ class Wording:
     def change(self, later: FollowUp) -> str:
         """The whole of a later period against the analysis's rows."""
         change = later.change
-        means = f"The {self.measure} went from {self.level(later.mean_before)} to {self.level(later.validation.mean)}"
+        before, after = self.level(later.mean_before), self.level(later.validation.mean)
+        means = f"The {self.measure} went from {before} to {after}"
         if change.low is None or change.high is None:
             return f"{means}, on too few rows to judge."
         verdict = "within the plant's usual ups and downs"
         if change.low > 0 or change.high < 0:
             verdict = f"{'better' if change.low > 0 else 'worse'} than its usual ups and downs explain"
-        return f"{means}: {verdict} (a gain of {self.gain(change.estimate)}, 95% interval {self.interval(change)})."
+        figures = f"a gain of {self.gain(change.estimate)}, 95% interval {self.interval(change)}"
+        return f"{means}: {verdict} ({figures})."
 
     def trial(self, trial: Trial) -> str:
         return (
-            f"A trial of {trial_size(trial)} would have an 80% chance of confirming a gain of "
+            f"A trial of {_trial_size(trial)} would have an 80% chance of confirming a gain of "
             f"{self.gain(trial.gain)}. Run {trial.pairs:,} pairs of blocks of {trial.block_rows:,} rows: "
             "in each pair one block inside the window and one as usual, in an order settled by a coin."
         )
@@ -147,11 +157,11 @@ class Wording:
             return None
         return (
             f"Few rows of {self.question.by} {', '.join(rare[:8])}{' and others' * (len(rare) > 8)} ran "
-            "inside the window, so it says little about them. Filter to one of them to get a window of its own."
+            "inside the window, so it says little about them. Filter to one to get its own window."
         )
 
 
-def trial_size(trial: Trial) -> str:
+def _trial_size(trial: Trial) -> str:
     rows = counted(trial.rows, "row")
     if trial.days is None:
         return rows

@@ -54,7 +54,7 @@ def read_and_start(context: Context, *, dataset_id: int) -> Save:
     def save(db: Session) -> None:
         save_table(db)
         if db.get_one(Dataset, dataset_id).ready:
-            access = windows.access_of(db, context)
+            access = context.access(db)
             enqueue(access, follow, run_id=runs.require_current(access).id, dataset_id=dataset_id)
 
     return save
@@ -80,7 +80,7 @@ def follow(context: Context, *, run_id: int, dataset_id: int) -> Save:
     result = _FOLLOW_UP.dump_python(follow_up(study, frame, limits, sensors), mode="json")
 
     def save(db: Session) -> None:
-        access = windows.access_of(db, context)
+        access = context.access(db)
         ids = {"item_id": access.item.id, "run_id": run_id, "author_id": access.user.id}
         db.add(FollowUpResult(dataset_id=dataset_id, result=result, **ids))
         access.record(f"followed up with “{dataset.filename}”")

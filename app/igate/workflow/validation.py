@@ -1,4 +1,4 @@
-"""Checking the window and the bands on unseen rows. Every look is recorded, since each one uses the rows up."""
+"""Checking the window and the bands on unseen rows. Each look is recorded: it uses the rows up."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -86,7 +86,7 @@ def look(context: Context, *, run_id: int, dataset_id: int | None, seen: int) ->
     }
 
     def save(db: Session) -> None:
-        access = windows.access_of(db, context)
+        access = context.access(db)
         windows.require_seen(access, now.run, seen)
         db.add(
             Look(
@@ -115,7 +115,7 @@ def to_check(now: Standing) -> Checked:
 
 
 def handover(access: Access) -> Handover:
-    """For a report, in a job. If nobody has found the window yet it is found now, with no look at unseen rows."""
+    """For a report, in a job. A window that nobody has searched for is found now, but not validated."""
     now = windows.standing(access.db, runs.require_current(access))
     result = recorded(access.db, now)
     if result.advice.check:

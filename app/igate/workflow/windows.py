@@ -22,11 +22,10 @@ from igate.screening.window import (
 )
 from igate.screening.window.gauges import Gauge, checked_limits, gauge
 from igate.store.analyses import Run
-from igate.store.people import User
 from igate.store.windows import WindowVersion
 from igate.words.window import Wording
 from igate.workflow import review, runs
-from igate.workflow.access import Access, Conflict, open_item
+from igate.workflow.access import Access, Conflict
 from igate.workflow.jobs import Context, Job, Save, enqueue, latest, task
 
 
@@ -120,7 +119,7 @@ def find(context: Context, *, run_id: int, max_limits: int, min_coverage: float,
     search = Search(max_limits, min_coverage, tuple(gauge(rows, each) for each in candidates(now.suspects)))
 
     def save(db: Session) -> None:
-        access = access_of(db, context)
+        access = context.access(db)
         require_seen(access, now.run, seen)
         _add(access, now.run, window, search, moved=False)
         access.record("found the operating window" if window else "searched for a window, and found none")
@@ -164,10 +163,6 @@ def require_seen(access: Access, run: Run, seen: int | None) -> int:
 def require_idle(job: Job | None) -> None:
     if job and job.active:
         raise Conflict("The last request is still being worked on. Wait for it, or cancel it.")
-
-
-def access_of(db: Session, context: Context) -> Access:
-    return open_item(db, db.get_one(User, context.user_id), context.item_id)
 
 
 def names_of(things: Iterable[Suspect | Limit]) -> list[str]:

@@ -1,10 +1,11 @@
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from benchmarks.window_plants import TIMES, admitted, best_gain, fresh_gain, plant
 from igate.errors import InputError
@@ -31,7 +32,7 @@ def by_name(window):
 @pytest.mark.parametrize(("design", "time"), list(product(["three limits", "smooth"], TIMES)))
 def test_most_of_the_best_possible_gain_is_earned_on_fresh_rows(design, time):
     shares = []
-    for seed in range(1000, 1004):
+    for seed in range(1000, 1012):
         window = window_of(
             plant(design, time, seed, rows=1360, decoys=6).frame.rename(columns={"quality": "y"})
         )
@@ -108,14 +109,32 @@ def test_a_single_step_keeps_all_its_good_rows():
     assert window_of(frame).limits == (Limit("a", low=pytest.approx(0.1, abs=0.15)),)
 
 
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.8])
+def test_two_equal_causes_share_the_room_at_any_coverage(share):
+    frame, _ = sensors(4000)
+    frame["y"] = frame.a + frame.b
+    each = np.sqrt(share)
+    best = 2 * stats.norm.pdf(stats.norm.ppf(each)) / each
+    assert window_of(frame, min_coverage=share).gain == pytest.approx(best, rel=0.06)
+    option = min(window_of(frame).trade_off, key=lambda option: abs(option.coverage - share))
+    assert option.gain == pytest.approx(best, rel=0.08)
+
+
+def test_room_that_is_left_over_is_not_spent_on_chance():
+    coverages = []
+    for seed in range(10):
+        frame, random = sensors(1200, seed, "abcdefgh")
+        frame["y"] = (frame > -1).sum(axis=1) + 0.3 * random.standard_normal(len(frame))
+        coverages.append(window_of(frame).coverage)
+    assert np.mean(coverages) > 0.35
+
+
 def test_wider_windows_gain_less():
     frame, random = sensors()
     frame["y"] = frame.a + frame.b + random.standard_normal(len(frame))
     options = window_of(frame).trade_off
     assert len(options) >= 5
-    assert all(
-        a.coverage > b.coverage and a.gain < b.gain for a, b in zip(options, options[1:], strict=False)
-    )
+    assert all(a.coverage > b.coverage and a.gain < b.gain for a, b in pairwise(options))
 
 
 def test_a_limit_is_set_at_its_lag():

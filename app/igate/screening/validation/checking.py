@@ -14,7 +14,7 @@ from igate.screening.window.measuring import inside, inside_all, mean_of, outcom
 from igate.screening.window.results import Limit
 
 _BINS = 16
-_PERIODS = 30
+_PERIODS = 16
 
 
 def validate(
@@ -93,7 +93,7 @@ def _binned(target: np.ndarray) -> tuple[tuple[float, ...], np.ndarray]:
     if len(distinct) <= _BINS:
         return tuple(distinct.tolist()), places
     low, high = np.quantile(target, [0.005, 0.995])
-    count = min(_BINS, max(5, round(len(target) ** 0.5 / 1.5)))
+    count = min(_BINS, max(5, round(1.3 * len(target) ** (1 / 3))))
     edges = np.linspace(*((low, high) if low < high else distinct[[0, -1]]), count + 1)
     return tuple(((edges[1:] + edges[:-1]) / 2).tolist()), np.searchsorted(edges[1:-1], target)
 

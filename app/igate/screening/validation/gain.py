@@ -20,6 +20,8 @@ from igate.screening.window.results import Limit
 FEWEST_ROWS = 8
 """Needed inside, and also outside."""
 _HISTORY = 8_000
+_MOST_STRETCH = 0.6
+_DRIFT_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Yardstick:
         recent = fft.next_fast_len(max(2 * len(rows), _HISTORY), real=True)
         # Without grades each part keeps its own level, so that the two join up as they did in time.
         history = np.concatenate([part.score if part.grades is None else advantage(part) for part in parts])
+        self.share_before = float(inside_all(window, earlier).mean()) if window else None
         if window:
             history = _without_steps(history, np.concatenate([inside_all(window, part) for part in parts]))
         history = history[-recent:]
@@ -55,10 +58,18 @@ class Yardstick:
             return Gain(estimate)
         variance, freedom = self._chance(weights, centred(self.better, 2 * self.grades + mask))
         half = float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
-        # A gain is a difference times the share of rows outside. The share's error stretches each end
-        # in proportion, and so never moves one across 0.
-        stretch = 2 * _share_error(mask, self.ordered) / (1 - float(mask.mean()))
-        return Gain(estimate, -_upper_end(-estimate, half, stretch), _upper_end(estimate, half, stretch))
+        return Gain(estimate, *_fieller(estimate, half, self._stretch(mask)))
+
+    def _stretch(self, mask: np.ndarray) -> float:
+        """How far, in proportion, the gain depends on where the plant happened to run.
+
+        It is a difference times the share of rows outside, and that share is uncertain. And if the share has
+        moved since the screening rows, the sensors drift, and another period would give another gain.
+        """
+        share = float(mask.mean())
+        before = share if self.share_before is None else self.share_before
+        moved = _DRIFT_WEIGHT * (share - before) / math.sqrt((share + before) / 2)
+        return math.hypot(2 * _share_error(mask, self.ordered) / (1 - share), moved)
 
     def _chance(self, weights: np.ndarray, noise: np.ndarray) -> tuple[float, float]:
         """The gain's variance, and the degrees of freedom behind it."""
@@ -75,10 +86,11 @@ class Yardstick:
         return uneven * float(parts.sum()), min(freedom, len(noise) - 2)
 
 
-def _upper_end(estimate: float, half: float, stretch: float) -> float:
-    end = estimate + half
-    stretched = estimate + math.hypot(half, end * stretch)
-    return stretched if stretched * end > 0 else end
+def _fieller(estimate: float, half: float, stretch: float) -> tuple[float, float]:
+    """The gains g with (estimate − g)² ≤ half² + (stretch × g)². Only `half` decides if 0 is one."""
+    kept = 1 - min(stretch, _MOST_STRETCH) ** 2
+    reach = math.sqrt(estimate**2 * (1 - kept) + half**2 * kept)
+    return (estimate - reach) / kept, (estimate + reach) / kept
 
 
 def _without_steps(history: np.ndarray, mask: np.ndarray) -> np.ndarray:

@@ -90,7 +90,7 @@ class Validation:
     """Bands and a window on rows that had no part in choosing them: held out, or from another file.
 
     `bins` are the polygons' midpoints (none for a categorical target), and `shares` is that of all rows.
-    `shifts` has every SSV that shifted, largest first, then the steady ones among those checked.
+    `shifts` has every SSV that shifted, then the steady ones among those checked.
     """
 
     rows: int

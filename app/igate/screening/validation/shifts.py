@@ -19,13 +19,18 @@ _SHARE = 0.2
 def find_shifts(
     rows: Rows, earlier: Rows, checked: Iterable[str], others: Iterable[str]
 ) -> tuple[Shift, ...]:
-    """All the `checked` SSVs, and those of the `others` that shifted. The largest shift comes first."""
+    """All the `checked` SSVs, and those of the `others` that shifted. The most telling come first."""
     checked = dict.fromkeys(checked)
     present = {name.strip().casefold() for name in rows.columns.kinds}
     names = {**checked, **dict.fromkeys(name for name in others if name.casefold() in present)}
     shifts = (_shift(name, _sample(earlier, name, earlier), _sample(rows, name, earlier)) for name in names)
     listed = [shift for shift in shifts if shift.shifted or shift.name in checked]
-    return tuple(sorted(listed, key=lambda shift: (not shift.shifted, -abs(shift.size or 0), shift.name)))
+    return tuple(
+        sorted(
+            listed,
+            key=lambda shift: (not shift.shifted, shift.name not in checked, -_weight(shift), shift.name),
+        )
+    )
 
 
 def grade_mix(rows: Rows, earlier: Rows) -> tuple[tuple[GradeShare, ...], bool]:
@@ -35,6 +40,10 @@ def grade_mix(rows: Rows, earlier: Rows) -> tuple[tuple[GradeShare, ...], bool]:
     shares = _level_shares(earlier.grades, rows.grades)
     mix = tuple(GradeShare(str(grade), float(old), float(new)) for grade, old, new in shares.itertuples())
     return mix, _mix_shifted(shares, len(rows))
+
+
+def _weight(shift: Shift) -> float:
+    return np.inf if shift.kind in ("stuck", "missing") else abs(shift.size or 1)
 
 
 def _sample(rows: Rows, name: str, earlier: Rows) -> np.ndarray | pd.Categorical:

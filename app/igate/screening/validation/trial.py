@@ -9,7 +9,7 @@ from igate.screening.rows import Rows
 from igate.screening.validation.results import Trial
 from igate.screening.window.measuring import advantage
 
-_SHORTEST_BLOCK = 5
+_SHORTEST_BLOCK = 3
 _FEWEST_PAIRS = 4
 
 

@@ -1,9 +1,9 @@
 """The search for the box of codes whose rows have the highest mean.
 
-It maximises  gain × coverage^a,  one limit at a time, while `a` falls from 1 towards 0. The box then shrinks
+It maximises  gain × coverage^a,  one limit at a time, while `a` falls from 5 towards 0. The box then shrinks
 on all sides at once, as far as the least coverage allows, and no limit takes all the room for itself.
 
-A box that was hardly met in some quarter of the history is a season or a campaign as much as a setting, and
+A box that was hardly met in some part of the history is a season or a campaign as much as a setting, and
 is often out of reach later on. It has to gain more to win.
 """
 
@@ -17,13 +17,13 @@ from igate.screening.window.axes import Axis
 Box = dict[int, tuple[int, int]]
 """The first and last code admitted, by the axis' place."""
 
-_EXPONENTS = (1.0, 0.7, 0.5, 0.35, 0.2, 0.1)
 # At the end, twice the coverage is worth 3% of the gain, and each end of a limit must earn 1.5%.
-_LAST_EXPONENT = 0.04
+_EXPONENTS = (5, 3.5, 2.5, 1.8, 1.35, 1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.1, 0.04)
 _END_COST = 0.985
 _MAX_SWEEPS = 6
-_QUARTERS = 4
-# A box loses up to this much of its merit where a quarter has less than that share of the least coverage.
+_PARTS = np.array([0.3, 0.3, 0.3, 0.1], dtype=np.float32)
+"""The history's parts, as shares of its rows. The last is the plant as it runs now."""
+# A box loses up to this much of its merit where a part has less than that share of the least coverage.
 _UNSTEADY_COST = 0.25
 _STEADY_SHARE = 0.4
 
@@ -35,11 +35,11 @@ class BoxSearch:
         """`value` has mean 0. Of the axes with equal `groups`, at most one gets a limit."""
         self.axes, self.value, self.max_limits = axes, value, max_limits
         self.rivals = np.equal.outer(np.array(groups), np.array(groups))
-        self.quarters = np.arange(len(value)) * _QUARTERS // len(value)
+        self.parts = np.searchsorted(_PARTS.cumsum()[:-1] * len(value), np.arange(len(value)), side="right")
         # Each row counts into one slot of each axis. An axis' first slot collects its missing values.
         self.width = max(axis.top for axis in axes) + 2
         self.slots = np.column_stack([axis.codes + 1 + place * self.width for place, axis in enumerate(axes)])
-        self.slots += self.quarters[:, None] * len(axes) * self.width
+        self.slots += self.parts[:, None] * len(axes) * self.width
         # Every limit that can be tried, and the two running sums whose difference is its own.
         limits = [(place, *_ranges(axis)) for place, axis in enumerate(axes)]
         self.places, self.firsts, self.lasts, ends = np.hstack(
@@ -51,15 +51,23 @@ class BoxSearch:
         self._tables: dict[frozenset, tuple[np.ndarray, np.ndarray]] = {}
         self._extended: dict[tuple, Box] = {}
 
-    def best(self, least_rows: int, starts: Sequence[Box] = (), *, thorough: bool = True) -> Box:
-        """The best box found with at least `least_rows`, from nothing and from each of `starts`."""
-        boxes = [self._shrink({}, least_rows, _EXPONENTS)] if thorough or not starts else []
-        boxes += [self._shrink(start, least_rows, _EXPONENTS[3:]) for start in starts]
+    def path(self, least_rows: int) -> list[Box]:
+        """A box for each exponent, from wide to narrow."""
+        boxes: list[Box] = [{}]
+        for exponent in _EXPONENTS:
+            boxes.append(self._settle(boxes[-1], least_rows, exponent))
+        return boxes
+
+    def best(self, least_rows: int, starts: Sequence[Box], *, thorough: bool) -> Box:
+        """The best box found with at least `least_rows`, from the two narrowest `starts` that have enough."""
+        sizes = [int(self.mask(start).sum()) for start in starts]
+        roomy = {size: start for size, start in zip(sizes, starts, strict=True) if size >= least_rows}
+        boxes = [self._finish(roomy[size], least_rows) for size in sorted(roomy)[:2]]
         merit = partial(self._merit, least_rows=least_rows)
-        box = max(boxes, key=merit)
+        box = max(boxes, key=merit, default={})
         for place in list(box) if thorough else []:
             for start in self._loosened(box, place):
-                box = max(box, self._shrink(start, least_rows, ()), key=merit)
+                box = max(box, self._finish(start, least_rows), key=merit)
         return box
 
     def mask(self, box: Box) -> np.ndarray:
@@ -70,9 +78,9 @@ class BoxSearch:
 
     def _merit(self, box: Box, least_rows: int) -> float:
         mask = self.mask(box)
-        counts = np.bincount(self.quarters[mask], minlength=_QUARTERS)
+        counts = np.bincount(self.parts[mask], minlength=len(_PARTS))
         ends = sum((first > 0) + (last < self.axes[place].top) for place, (first, last) in box.items())
-        return float(_merits(self.value @ mask, counts, least_rows, _LAST_EXPONENT) * _END_COST**ends)
+        return float(_merits(self.value @ mask, counts, least_rows, _EXPONENTS[-1]) * _END_COST**ends)
 
     def _loosened(self, box: Box, place: int) -> list[Box]:
         """Boxes in which one limit has given up room for the others to take, and is tried again last."""
@@ -82,18 +90,21 @@ class BoxSearch:
         wider = [(max(first - codes, 0), min(last + codes, self.axes[place].top)) for codes in (4, 12)]
         return [others, *({**others, place: ends} for ends in wider)]
 
-    def _shrink(self, box: Box, least_rows: int, exponents: Sequence[float]) -> Box:
-        for exponent in (*exponents, _LAST_EXPONENT):
-            for _ in range(_MAX_SWEEPS):
-                before = box
-                for place in [*box, *[-1] * (self.max_limits - len(box))]:
-                    others = _without(box, place)
-                    key = (frozenset(others.items()), least_rows, exponent)
-                    if key not in self._extended:
-                        self._extended[key] = self._extend(others, least_rows, exponent)
-                    box = self._extended[key]
-                if box == before:
-                    break
+    def _finish(self, box: Box, least_rows: int) -> Box:
+        return self._settle(box, least_rows, _EXPONENTS[-1])
+
+    def _settle(self, box: Box, least_rows: int, exponent: float) -> Box:
+        """Replace each limit by the best one given the others, and fill free places, until nothing changes."""
+        for _ in range(_MAX_SWEEPS):
+            before = box
+            for place in [*box, *[-1] * (self.max_limits - len(box))]:
+                others = _without(box, place)
+                key = (frozenset(others.items()), least_rows, exponent)
+                if key not in self._extended:
+                    self._extended[key] = self._extend(others, least_rows, exponent)
+                box = self._extended[key]
+            if box == before:
+                break
         return box
 
     def _extend(self, box: Box, least_rows: int, exponent: float) -> Box:
@@ -103,9 +114,10 @@ class BoxSearch:
         as_is = max(float(_merits(sums[whole], counts[:, whole], least_rows, exponent)), 0)
         totals = (sums[self.through] - sums[self.below]) * self.discounts
         free = ~self.rivals[list(box)].any(axis=0)
-        # Few limits leave enough rows and could win even with the fewest: only those are weighed in full.
+        # Few limits leave enough rows and could win at all: only those are weighed in full.
+        most_weight = max(float(rows) ** (exponent - 1) for rows in (least_rows, max(all_rows[whole], 1)))
         tried = np.flatnonzero(
-            (totals > as_is * least_rows ** (1 - exponent))
+            (totals * most_weight > as_is)
             & (all_rows[self.through] - all_rows[self.below] >= least_rows)
             & free[self.places]
         )
@@ -117,15 +129,15 @@ class BoxSearch:
         return {**box, int(self.places[best]): (int(self.firsts[best]), int(self.lasts[best]))}
 
     def _table(self, box: Box) -> tuple[np.ndarray, np.ndarray]:
-        """Over the rows in `box`, running along each axis' slots: the values' sum, and each quarter's count."""
+        """Over the rows in `box`, along each axis' slots: running sums, and each part's running counts."""
         key = frozenset(box.items())
         if key not in self._tables:
             mask = self.mask(box)
-            slots, shape = self.slots[mask].ravel(), (_QUARTERS, len(self.axes), self.width)
-            size = _QUARTERS * len(self.axes) * self.width
+            slots, shape = self.slots[mask].ravel(), (len(_PARTS), len(self.axes), self.width)
+            size = len(_PARTS) * len(self.axes) * self.width
             sums = np.bincount(slots, np.repeat(self.value[mask], len(self.axes)), size).reshape(shape)
             counts = np.bincount(slots, None, size).reshape(shape).cumsum(axis=2, dtype=np.float32)
-            self._tables[key] = sums.sum(axis=0).cumsum(axis=1).ravel(), counts.reshape(_QUARTERS, -1)
+            self._tables[key] = sums.sum(axis=0).cumsum(axis=1).ravel(), counts.reshape(len(_PARTS), -1)
         return self._tables[key]
 
 
@@ -141,9 +153,11 @@ def _ranges(axis: Axis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _merits(totals: np.ndarray, counts: np.ndarray, least_rows: int, exponent: float) -> np.ndarray:
-    """From boxes' summed values, and their rows in each quarter along the first axis."""
+    """From boxes' summed values, and their rows in each part along the first axis."""
     rows = counts.sum(axis=0)
-    steady = np.minimum(counts.min(axis=0) * (_QUARTERS / (_STEADY_SHARE * least_rows)), 1)
+    steady = np.minimum(
+        (counts / _PARTS.reshape(-1, *[1] * rows.ndim)).min(axis=0) / (_STEADY_SHARE * least_rows), 1
+    )
     kept = (1 - _UNSTEADY_COST + _UNSTEADY_COST * steady) * (rows >= least_rows)
     return totals * np.maximum(rows, 1) ** (exponent - 1) * kept
 

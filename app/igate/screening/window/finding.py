@@ -9,10 +9,11 @@ import numpy as np
 from igate.errors import InputError
 from igate.screening.rows import Rows
 from igate.screening.window.axes import Axis, make_axis
-from igate.screening.window.boxes import Box, BoxSearch
+from igate.screening.window.boxes import BoxSearch
 from igate.screening.window.effects import fit_effects
 from igate.screening.window.measuring import advantage, centred, grade_codes, inside, inside_all, measure
 from igate.screening.window.results import MAX_LIMITS, MIN_COVERAGE, Limit, Option, Window
+from igate.screening.window.widening import widened
 
 MOST_LIMITS = 8
 _MODELLED = 30
@@ -50,9 +51,9 @@ def find_window(
     axes = [axis for axis in made if axis]
     if not axes or len(sample) < 2 * _FEWEST_ROWS:
         return None
-    axes, value = _smoothed(axes, rows, sample)
+    axes, value, effects = _smoothed(axes, rows, sample)
     search = BoxSearch(axes, [groups[axis.name] for axis in axes], value, max_limits)
-    options = _options(search, axes, rows, min_coverage)
+    options = _options(search, effects, rows, min_coverage)
     enough = [option for option in options if option.coverage >= min_coverage]
     if not enough:
         return None
@@ -80,8 +81,10 @@ def _varied(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda c: firsts[c.group or c.name] is not c)[:_MODELLED]
 
 
-def _smoothed(axes: list[Axis], rows: Rows, sample: np.ndarray) -> tuple[list[Axis], np.ndarray]:
-    """The axes that matter most, and each sampled row's score without its drift and much of its noise."""
+def _smoothed(
+    axes: list[Axis], rows: Rows, sample: np.ndarray
+) -> tuple[list[Axis], np.ndarray, list[np.ndarray]]:
+    """The axes that matter most, the score without its drift and most noise, and each axis' part in it."""
     grades, score = grade_codes(rows)[sample], _tamed(rows.score[sample])
     expected, sizes = np.zeros(len(sample)), np.zeros(len(axes))
     if rows.question.aim is not None:
@@ -94,8 +97,9 @@ def _smoothed(axes: list[Axis], rows: Rows, sample: np.ndarray) -> tuple[list[Ax
     effects = fit_effects(axes, score - expected, grades, rows.ordered)
     sizes += _sizes(axes, effects.by_code)
     value = centred(expected + effects.fitted + _SURPRISE * effects.surprise, grades)
-    strongest = [axes[place] for place in np.argsort(-sizes, kind="stable")[:_SEARCHED]]
-    return [_in_order(axis, value) for axis in strongest], value / (value.std() or 1)
+    strongest, scale = np.argsort(-sizes, kind="stable")[:_SEARCHED], value.std() or 1
+    parts = [effects.by_code[place][axes[place].codes] / scale for place in strongest]
+    return [_in_order(axes[place], value) for place in strongest], value / scale, parts
 
 
 def _tamed(values: np.ndarray) -> np.ndarray:
@@ -123,27 +127,31 @@ def _in_order(axis: Axis, value: np.ndarray) -> Axis:
     return axis.best_levels_first(sums / np.maximum(counts, 1))
 
 
-def _options(search: BoxSearch, axes: list[Axis], rows: Rows, min_coverage: float) -> list[Option]:
+def _options(search: BoxSearch, effects: list[np.ndarray], rows: Rows, min_coverage: float) -> list[Option]:
     """Windows of falling coverage. The last with enough coverage is the best for `min_coverage`."""
     better = advantage(rows)
     options: list[Option] = []
-    boxes: list[Box] = []
+    boxes = search.path(max(math.ceil(min_coverage * len(search.value)), _FEWEST_ROWS))
     for share in sorted({*_TRADE_OFF, min_coverage}, reverse=True):
         needed = max(math.ceil(share * len(better)), _FEWEST_ROWS)
         least = math.ceil(needed * len(search.value) / len(better))
         while True:
-            box = search.best(least, boxes[-1:], thorough=share == min_coverage)
-            limits = [axes[place].limit(*ends) for place, ends in box.items()]
+            box = search.best(least, boxes, thorough=share == min_coverage)
+            if share == min_coverage and rows.question.aim is None:
+                box = widened(search, box, effects)
+            limits = [search.axes[place].limit(*ends) for place, ends in box.items()]
             mask = inside_all(limits, rows)
             if mask.sum() >= needed:
                 break
             # The sample overstated the coverage.
-            least, boxes = math.ceil(max(least, search.mask(box).sum()) * 1.02), []
+            least = math.ceil(max(least, search.mask(box).sum()) * 1.02)
         boxes.append(box)
         gain = float(better[mask].mean())
+        wider = max((option.gain for option in options), default=0) if share != min_coverage else 0
         if share < min_coverage and mask.mean() >= min_coverage:
             continue
-        if limits and gain > 0 and all(set(limits) != set(option.limits) for option in options):
+        if limits and gain > wider:
+            options = [o for o in options if o.coverage > mask.mean()]
             options.append(Option(_most_useful_first(limits, rows, better), float(mask.mean()), gain))
     return options
 
