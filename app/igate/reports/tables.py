@@ -5,8 +5,8 @@ from itertools import chain
 
 from igate.reports.spreadsheet import csv_bytes
 from igate.tables import Table
-from igate.tables.clocks import held_offset, offset_name
 from igate.tables.storage import write_parquet
+from igate.tables.values.clocks import held_offset, offset_name
 
 
 def table_csv(table: Table) -> bytes:

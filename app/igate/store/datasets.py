@@ -16,7 +16,7 @@ class Dataset(Base):
     item_id: Mapped[ItemId]
     author_id: Mapped[UserId]
     created_at: Mapped[Created]
-    # What the table is for: data, lab, validation, follow-up, edges, nodes or pairs.
+    # What the table is for: data, lab, validation or follow-up.
     role: Mapped[str]
     filename: Mapped[str]
     sha256: Mapped[str]

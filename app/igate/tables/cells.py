@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from igate.tables.table import Source
-from igate.tables.vocabulary import BLANKS
+from igate.tables.values.vocabulary import BLANKS
 
 Cells = pa.ChunkedArray
 """Of type string, float64 or timestamp. An empty cell is null."""
 
+_TEXT = pa.string()
 _BLANKS = pa.array(BLANKS)
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\ufeff"
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -41,7 +42,7 @@ class Grid:
 
 
 def is_text(cells: Cells) -> bool:
-    return bool(cells.type == pa.string())
+    return bool(cells.type == _TEXT)
 
 
 def is_empty(cells: Cells) -> bool:
@@ -61,8 +62,8 @@ def tidy(cells: Cells, blanks: bool = True) -> Cells:
     return without(cells, blank) if pc.any(blank).as_py() else cells
 
 
-def trimmed(cell: str) -> str:
-    return cell.strip(_SPACES)
+def trimmed(row: Iterable[str]) -> list[str]:
+    return [cell.strip(_SPACES) for cell in row]
 
 
 def without(cells: Cells, unwanted: Any) -> Cells:
@@ -80,12 +81,22 @@ def flags(booleans: Any) -> np.ndarray:
 
 def sample(cells: Cells, size: int = 60) -> list[Any]:
     """Filled cells from all over the column."""
-    filled = cells.drop_null() if cells.null_count else cells
+    if len(cells) <= size:
+        return [cell for cell in cells.to_pylist() if cell is not None]
+    filled = cells.drop_null() if 4 * cells.null_count > len(cells) else cells
     if len(filled) <= size:
         return list(filled.to_pylist())
     # Short runs, since `take` would first copy the whole column into one piece.
-    starts = np.linspace(0, len(filled) - size // 6, 6).astype(int)
-    return [cell for start in starts for cell in filled.slice(start, size // 6).to_pylist()]
+    run = size // 6
+    starts = (step * (len(filled) - run) // 5 for step in range(6))
+    found = [cell for start in starts for cell in filled.slice(start, run).to_pylist() if cell is not None]
+    return found or sample(cells.drop_null(), size)
+
+
+def holds(cells: Cells, characters: str) -> bool:
+    """False if no cell can hold any of these ASCII characters. It looks at the bytes, which is very quick."""
+    texts = (chunk.buffers()[2] for chunk in cells.chunks)
+    return any(mark in data for data in map(bytes, filter(None, texts)) for mark in characters.encode())
 
 
 def tally(cells: Any) -> dict[str, int]:

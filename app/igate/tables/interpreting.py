@@ -11,15 +11,15 @@ import pyarrow as pa
 from igate.errors import InputError
 from igate.names import match_name
 from igate.tables.cells import Grid, is_text
-from igate.tables.codes import code_name, find_codes, may_hold_codes
-from igate.tables.headings import settle_names
-from igate.tables.long_format import find_roles, widen
-from igate.tables.numbers import Marks, is_plain, mark_in
+from igate.tables.layout.headings import settle_names
+from igate.tables.layout.long_format import find_roles, widen
 from igate.tables.options import Kind, ReadOptions
 from igate.tables.receipts import column_notes, describe
 from igate.tables.table import Column, Receipt
-from igate.tables.time_columns import join_dates_and_clocks, read_time_columns
-from igate.tables.typed import Typed, as_ids, type_column
+from igate.tables.values.codes import code_name, find_codes, may_hold_codes
+from igate.tables.values.numbers import Marks, is_plain, mark_in
+from igate.tables.values.time_columns import join_dates_and_clocks, read_time_columns
+from igate.tables.values.typed import Typed, as_ids, type_column
 
 T = TypeVar("T")
 _ROWS_WORTH_THREADS = 20_000
@@ -33,7 +33,7 @@ def interpret(
         found = "has a header but no rows of data" if grid.columns else "is empty"
         raise InputError(f"The table {found}.")
     settle_names(grid)
-    kinds = (kinds or {}) | dict.fromkeys(grid.names[: options.id_columns], "category")
+    kinds = (kinds or {}) | dict.fromkeys(grid.names[: options.id_columns], "text")
     times = _arrange(grid, options, kinds)
     kinds |= _asked(grid, options, strict=True)
     marks = _marks(grid, options, [*times, *range(options.id_columns)])
@@ -90,7 +90,8 @@ def _marks(grid: Grid, options: ReadOptions, skipped: list[int]) -> Marks:
     grid.source = replace(grid.source, decimal=options.decimal_mark or seen)
     if grid.source.decimal == ",":
         grid.notes.append("The decimal mark is a comma.")
-    return Marks(options.decimal_mark, seen, point_is_usual=grid.source.separator not in (";", "\t"))
+    separator = grid.source.separator
+    return Marks(options.decimal_mark, seen, separator == "," or (separator not in (";", "\t") and not seen))
 
 
 def _each(work: Callable[[int], T], places: Sequence[int], rows: int) -> list[T]:
@@ -107,7 +108,7 @@ def _remove_codes(typed: list[Typed], columns: list[Column], options: ReadOption
     ranges = {
         at: (column.min, column.max)
         for at, column in enumerate(columns)
-        if isinstance(column.min, float) and isinstance(column.max, float)
+        if at >= options.id_columns and isinstance(column.min, float) and isinstance(column.max, float)
     }
     suspects = [] if options.keep_codes else [at for at, ends in ranges.items() if may_hold_codes(*ends)]
     found = {at: find_codes(typed[at].values) for at in suspects}

@@ -41,7 +41,7 @@ class ReadOptions:
     keep_codes: bool = False
     """Keep numbers such as −9999 that look like codes for missing."""
     id_columns: int = 0
-    """So many leading columns hold ids such as 007. They become categories, exactly as written."""
+    """So many leading columns hold ids such as 007. They stay text, unless numbers lose nothing."""
 
     def __post_init__(self) -> None:
         _check("The decimal mark", self.decimal, [*DECIMALS, *DECIMALS.values()])

@@ -9,13 +9,13 @@ import pyarrow.parquet as pq
 from igate.errors import InputError
 from igate.tables import limits
 from igate.tables.cells import Grid, written
-from igate.tables.delimited import as_utf8
+from igate.tables.formats.delimited import as_utf8
+from igate.tables.formats.sheet_sizes import checked_cells
+from igate.tables.formats.unpacking import Content, unpack
+from igate.tables.formats.workbooks import read_sheet, sheet_rows
 from igate.tables.options import ReadOptions
 from igate.tables.reader import grid_of, typed_table
-from igate.tables.sheet_sizes import checked_cells
 from igate.tables.table import Table
-from igate.tables.unpacking import Content, unpack
-from igate.tables.workbooks import read_sheet, sheet_rows
 
 _TOP_ROWS = 12
 _TOP_WIDTH = 240

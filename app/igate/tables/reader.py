@@ -16,14 +16,14 @@ import pandas as pd
 from igate.errors import InputError
 from igate.progress import Progress, silent
 from igate.tables.cells import Grid
-from igate.tables.delimited import read_delimited
-from igate.tables.frames import frame_grid, read_parquet, with_index
+from igate.tables.formats.delimited import read_delimited
+from igate.tables.formats.frames import frame_grid, read_parquet, with_index
+from igate.tables.formats.unpacking import Content, fingerprint, unpack
 from igate.tables.interpreting import interpret
 from igate.tables.limits import MAX_BYTES
 from igate.tables.options import Kind, ReadOptions
 from igate.tables.table import Receipt, Table
-from igate.tables.typed import Typed
-from igate.tables.unpacking import Content, fingerprint, unpack
+from igate.tables.values.typed import Typed
 
 File = str | os.PathLike[str] | IO[bytes]
 _DEFAULTS = ReadOptions()
@@ -66,18 +66,25 @@ def from_frame(
     """Type a frame's columns as a file's would be. Its rows stay in place, unless it is in long format."""
     frame = with_index(frame)
     grid = frame_grid(frame, units or {}, options.id_columns)
-    originals = dict(zip(grid.names, (column for _, column in frame.items()), strict=True))
+    dtypes, names = frame.dtypes.tolist(), list(grid.names)
     declared: dict[str, Kind] = {
         name: "category"
-        for name, column in originals.items()
-        if isinstance(column.dtype, pd.CategoricalDtype)
+        for name, dtype in zip(names, dtypes, strict=True)
+        if isinstance(dtype, pd.CategoricalDtype)
     }
     typed, receipt = interpret(grid, options, declared)
-    columns = {
-        column.name: _unshared(found.values, originals.get(column.name))
-        for column, found in zip(receipt.columns, typed, strict=True)
+    if grid.source.layout == "long" or len(typed) != len(names):
+        return Table(_frame(typed, receipt), receipt)
+    # Columns that needed no change stay the frame's own: they cost no memory, and pandas copies them on write.
+    changed = {
+        grid.names[at]: found.values
+        for at, (found, dtype) in enumerate(zip(typed, dtypes, strict=True))
+        if dtype != np.float64 or found.kind != "number" or found.codes or found.unread
     }
-    return Table(pd.DataFrame(columns, copy=False), receipt)
+    kept = frame.set_axis(grid.names, axis=1)
+    if changed:
+        kept = pd.concat([kept.drop(columns=list(changed)), pd.DataFrame(changed)], axis=1)[grid.names]
+    return Table(kept, receipt)
 
 
 def as_table(
@@ -121,28 +128,17 @@ def grid_of(content: Content, options: ReadOptions) -> Grid:
         return read_delimited(content, options)
     if content.format == "parquet":
         return read_parquet(content.data, options.id_columns)
-    from igate.tables.workbooks import read_sheet, sheet_rows
+    from igate.tables.formats.workbooks import read_sheet, sheet_rows
 
     return read_sheet(*sheet_rows(content, options.sheet), options)
 
 
 def _frame(typed: list[Typed], receipt: Receipt) -> pd.DataFrame:
-    """The numbers go into one block, which pandas handles far faster than thousands of separate columns."""
-    names = [column.name for column in receipt.columns]
-    numeric = [at for at, found in enumerate(typed) if found.kind == "number"]
-    block = np.empty((len(numeric), receipt.rows))
-    for row, at in zip(block, numeric, strict=True):
-        row[:], typed[at].values = typed[at].values, None
-    numbers = pd.DataFrame(block.T, columns=[names[at] for at in numeric], copy=False)
-    others = {name: found.values for name, found in zip(names, typed, strict=True) if found.kind != "number"}
-    return pd.concat([numbers, pd.DataFrame(others)], axis=1)[names] if others else numbers
+    columns = {
+        column.name: _writable(found.values) for column, found in zip(receipt.columns, typed, strict=True)
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
-def _unshared(values: object, original: pd.Series | None) -> object:
-    """A column that needed no change is the frame's own, so it costs no memory and pandas copies it on write."""
-    if not isinstance(values, np.ndarray) or values.flags.writeable:
-        return values
-    unchanged = (
-        original is not None and original.dtype == values.dtype and np.may_share_memory(original, values)
-    )
-    return original if unchanged else values.copy()
+def _writable(values: object) -> object:
+    return values.copy() if isinstance(values, np.ndarray) and not values.flags.writeable else values

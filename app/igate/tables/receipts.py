@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from igate.tables.clocks import held_offset, offset_name
-from igate.tables.codes import code_name, stuck
 from igate.tables.phrases import listed, plural, shortened, were
 from igate.tables.table import Column
-from igate.tables.typed import Typed
+from igate.tables.values.clocks import held_offset, offset_name
+from igate.tables.values.codes import code_name, stuck
+from igate.tables.values.typed import Typed
 
 _MOST_REASONS = 8
 _MOST_REMARKS = 20
@@ -19,7 +19,7 @@ _OTHER = "other text"
 
 def describe(name: str, unit: str | None, typed: Typed) -> Column:
     values = typed.values
-    missing = int(np.count_nonzero(pd.isna(values)))
+    missing = int(np.count_nonzero(np.isnan(values) if typed.kind == "number" else pd.isna(values)))
     low = high = levels = standing = None
     if typed.kind == "category":
         levels = len(values.categories)

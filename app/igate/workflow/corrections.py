@@ -10,7 +10,6 @@ from igate.tables import ReadOptions
 from igate.tables.preview import Preview, preview
 from igate.workflow import datasets
 from igate.workflow.access import Access, Conflict
-from igate.workflow.jobs.tasks import task_named
 
 
 def may_change(access: Access, dataset: Dataset) -> bool:
@@ -38,11 +37,7 @@ def correct(access: Access, dataset: Dataset, options: ReadOptions) -> Dataset:
     if any(other.state in ("ready", "reading") for other in newer):
         raise Conflict("This file has been corrected or replaced in the meantime. Look at the new one first.")
     again = datasets.add(access, dataset.role, dataset.filename, dataset.sha256, original_id=original_id)
-    # The same reader goes on, and keeps the columns that it was told are ids.
-    options = replace(options, id_columns=datasets.options_of(dataset).id_columns)
-    return datasets.start_reading(
-        access, again, options, task_named(dataset.job.kind) if dataset.job else datasets.read
-    )
+    return datasets.start_reading(access, again, options)
 
 
 def try_out(access: Access, dataset: Dataset, options: ReadOptions) -> Preview:

@@ -17,16 +17,12 @@ from igate.progress import part
 from igate.store import blobs
 from igate.store.datasets import Dataset
 from igate.tables import AmbiguousFile, ReadOptions, Receipt, Table, read_table
+from igate.tables.formats.unpacking import check_file
 from igate.tables.glance import Glance, glance
 from igate.tables.storage import load_parquet, write_parquet
-from igate.tables.unpacking import check_file
 from igate.workflow.access import Access, NotFound
 from igate.workflow.jobs import Context, Save, enqueue, task
-from igate.workflow.jobs.tasks import Task
 from igate.workflow.text import LINE_LIMIT, storable
-
-Reader = Callable[[BinaryIO, ReadOptions, str], Table]
-"""Reads a file, given its options and its name."""
 
 _RECEIPT = TypeAdapter(Receipt)
 _OPTIONS = TypeAdapter(ReadOptions)
@@ -37,7 +33,7 @@ _receipts: dict[tuple[int, datetime], Receipt] = {}
 
 
 def stage(db: Session, filename: str | None, stream: BinaryIO) -> int:
-    """Store an upload's bytes, before the request's first change. What can't be a table is refused at once."""
+    """Store an upload before the request's first change. What can't be a table is refused at once."""
     if not filename:
         raise InputError("Choose a file first.")
     check_file(stream)
@@ -45,23 +41,14 @@ def stage(db: Session, filename: str | None, stream: BinaryIO) -> int:
 
 
 def upload(
-    access: Access,
-    role: str,
-    filename: str | None,
-    stream: BinaryIO | int,
-    options: ReadOptions = _DEFAULTS,
-    reading: Task | None = None,
+    access: Access, role: str, filename: str | None, stream: BinaryIO | int, options: ReadOptions = _DEFAULTS
 ) -> Dataset:
-    """Keep a file, or what `stage` returned, and have a job read it.
-
-    `reading` is another task to do so, which takes `dataset_id` and calls `read_original`.
-    """
-    original = blobs.attach(
-        access.db, stream if isinstance(stream, int) else stage(access.db, filename, stream), access.item.id
-    )
-    dataset = add(access, role, _plain_name(filename), original.sha256, original_id=original.id)
+    """Keep a file, or what `stage` returned, and have a job read it."""
+    blob_id = stream if isinstance(stream, int) else stage(access.db, filename, stream)
+    kept = blobs.attach(access.db, blob_id, access.item.id)
+    dataset = add(access, role, plain_name(filename), kept.sha256, original_id=kept.id)
     access.record(f"uploaded “{dataset.filename}”")
-    return start_reading(access, dataset, options, reading or read)
+    return start_reading(access, dataset, options)
 
 
 def add(access: Access, role: str, filename: str, sha256: str, **fields: Any) -> Dataset:
@@ -92,30 +79,21 @@ def add_table(
     return dataset
 
 
-def start_reading(access: Access, dataset: Dataset, options: ReadOptions, reading: Task) -> Dataset:
-    dataset.options, dataset.question = asdict(options), None
-    dataset.job = enqueue(access, reading, dataset_id=dataset.id)
+def start_reading(access: Access, dataset: Dataset, options: ReadOptions) -> Dataset:
+    dataset.options = asdict(options)
+    dataset.job = enqueue(access, read, dataset_id=dataset.id)
     access.db.flush()
     return dataset
 
 
 @task("read")
 def read(context: Context, *, dataset_id: int) -> Save:
-    progress = part(context.progress, 0, 0.7)
-    return read_original(
-        context,
-        dataset_id,
-        lambda file, options, name: read_table(file, options, name=name, progress=progress),
-    )
-
-
-def read_original(context: Context, dataset_id: int, reader: Reader) -> Save:
-    """The body of a reading task. It saves the table, or the question that the file raises."""
+    """Saves the table, or the question that the file raises."""
     with context.session() as db:
         dataset = db.get_one(Dataset, dataset_id)
         file = blobs.open_file(db, cast(int, dataset.original_id))
     try:
-        table = reader(file, options_of(dataset), dataset.filename)
+        table = read_table(file, options_of(dataset), progress=part(context.progress, 0, 0.7))
     except AmbiguousFile as doubt:
         question = {"text": doubt.question, "option": doubt.option, "choices": doubt.choices}
         return lambda db: setattr(db.get_one(Dataset, dataset_id), "question", question)
@@ -209,6 +187,6 @@ def fingerprint(dataset: Dataset) -> str:
     return Session.object_session(dataset).get_one(blobs.Blob, dataset.parquet_id).sha256  # type: ignore[union-attr]
 
 
-def _plain_name(filename: str | None) -> str:
+def plain_name(filename: str | None) -> str:
     """Some browsers send the whole path."""
     return " ".join(storable(PureWindowsPath(filename or "").name).split())[-LINE_LIMIT:] or "upload"

@@ -8,12 +8,11 @@ from sqlalchemy.orm import Session
 from igate.errors import InputError
 from igate.progress import part
 from igate.store.datasets import Dataset
-from igate.store.people import User
 from igate.tables import Table, joining
 from igate.tables.joining import JoinOptions, Matching
 from igate.tables.joining.windows import pair_columns
 from igate.workflow import datasets
-from igate.workflow.access import Access, Conflict, open_item
+from igate.workflow.access import Access, Conflict
 from igate.workflow.jobs import Context, Job, Save, enqueue, task
 
 SECOND = "lab"
@@ -28,7 +27,7 @@ def sides(access: Access) -> tuple[Dataset | None, Dataset | None]:
     first, second = (datasets.current(access.db, access.item.id, role) for role in ("data", SECOND))
     if first and second and first.join:
         earlier = access.child(Dataset, first.join["second"])
-        if earlier.sha256 == second.sha256 and earlier.options["sheet"] == second.options["sheet"]:
+        if earlier.sha256 == second.sha256 and earlier.options.get("sheet") == second.options.get("sheet"):
             first = access.child(Dataset, first.join["first"])
     return first, second
 
@@ -57,7 +56,7 @@ def join(context: Context, *, recipe: dict[str, int], options: dict[str, object]
         fill = datasets.staged(db, joined)
 
     def save(db: Session) -> None:
-        access = open_item(db, db.get_one(User, context.user_id), context.item_id)
+        access = context.access(db)
         access.record(f"joined “{readings.receipt.source.name}” to “{samples.receipt.source.name}”")
         _require_current(access, seen_id)
         made = recipe | {"options": options, "matching": asdict(joined.matching)}

@@ -8,15 +8,15 @@ import pandas as pd
 
 from igate.progress import Progress, silent
 from igate.tables import limits
-from igate.tables.headings import unique_names
 from igate.tables.joining.matching import Matching, match
 from igate.tables.joining.options import STATISTICS, JoinOptions
 from igate.tables.joining.summaries import Summariser
 from igate.tables.joining.windows import Pairing, find_windows, pair_columns
+from igate.tables.layout.headings import unique_names
 from igate.tables.phrases import listed
 from igate.tables.receipts import describe
 from igate.tables.table import Column, Receipt, Source, Table
-from igate.tables.typed import Typed
+from igate.tables.values.typed import Typed
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,14 @@ class Summariser(BaseIndexer):
             bounds.T, ((0, 0), (0, self._length - len(bounds))), constant_values=len(windows.order)
         )
 
-    def get_window_bounds(self, *_: Any, **__: Any) -> tuple[np.ndarray, np.ndarray]:
+    def get_window_bounds(
+        self,
+        num_values: int = 0,
+        min_periods: Any = None,
+        center: Any = None,
+        closed: Any = None,
+        step: Any = None,
+    ) -> tuple[np.ndarray, np.ndarray]:
         return np.ascontiguousarray(self._bounds[0]), np.ascontiguousarray(self._bounds[1])
 
     def numbers(self, values: np.ndarray, statistics: list[str]) -> list[np.ndarray]:

@@ -8,9 +8,9 @@ import pandas as pd
 from igate.errors import InputError
 from igate.names import match_name, quoted
 from igate.tables.cells import written
-from igate.tables.clocks import second_pass, to_utc
 from igate.tables.joining.options import JoinOptions, duration, duration_name
 from igate.tables.table import Column, Receipt, Table
+from igate.tables.values.clocks import second_pass, to_utc
 
 _TICK = np.timedelta64(1, "us")
 

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import replace
 
 from igate.tables.cells import Cells, Grid
-from igate.tables.header import Header, Row, filled
+from igate.tables.layout.header import Header, Row, filled
 from igate.tables.phrases import listed, rows_named, shortened
 from igate.tables.table import Source
-from igate.tables.vocabulary import UNIT
+from igate.tables.values.vocabulary import UNIT
 
 _UNIT_IN_NAME = re.compile(rf"\[ *([^][]*[^][\d ][^][]*?) *\]$|(?<= )\( *({UNIT}) *\)$")
 _NO_UNIT = {"", "-", "–", "none", "n/a", "unit", "units", "einheit"}
@@ -64,6 +64,8 @@ def unique_names(wanted: list[str]) -> list[str]:
 
 def clean_name(name: str) -> str:
     """On one line. Spaces inside stay as they are, so that the name can be typed as the file has it."""
+    if name.isprintable():
+        return name[:_LONGEST_NAME].strip()
     return re.sub(r"\s*[\x00-\x1f\x7f]+\s*", " ", name[:_LONGEST_NAME].replace("\u00a0", " ")).strip()
 
 

@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from igate.errors import InputError
 from igate.tables import limits
-from igate.tables.unpacking import Content, refusing_damage
+from igate.tables.formats.unpacking import Content, refusing_damage
 
 _CHUNK = 1 << 22
 # Cells that close at once hold only a format, and aren't loaded.

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from igate.tables.cells import Cells, Grid, as_text, flags, is_text, sample, tally, written
-from igate.tables.clocks import offset_name, on_one_clock, second_pass
-from igate.tables.date_order import Order, decide, is_fixed, open_orders, swapped_by_spreadsheet
 from igate.tables.options import Kind
-from igate.tables.times import Stamps, looks_like_clock, looks_like_time, read_stamps
-from igate.tables.typed import Typed
+from igate.tables.values.clocks import offset_name, on_one_clock, second_pass
+from igate.tables.values.date_order import Order, decide, is_fixed, open_orders, swapped_by_spreadsheet
+from igate.tables.values.times import Stamps, looks_like_clock, looks_like_time, read_stamps
+from igate.tables.values.typed import Typed
 
 _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|fecha|day|epoch|unix)|(?:date|time_?stamp|datetime)$|^(?:time|zeit|ts)$"

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from igate.tables.cells import Cells, as_text, flags, is_empty, matches, sample, tally, without
-from igate.tables.numbers import Marks, Numbers, looks_like_number, read_numbers
 from igate.tables.options import Kind
 from igate.tables.table import Clock
-from igate.tables.vocabulary import MISSING, STATUS
+from igate.tables.values.numbers import Marks, Numbers, looks_like_number, read_numbers
+from igate.tables.values.vocabulary import MISSING, STATUS
 
 _MOST_LEVELS = 1000
 _FEW = 12
@@ -54,7 +54,9 @@ def type_column(cells: Cells, name: str, asked: Kind | None, marks: Marks, missi
 
 
 def as_ids(cells: Cells) -> Typed:
-    return Typed("category", _categorical(as_text(cells).combine_chunks().dictionary_encode()))
+    if pa.types.is_floating(cells.type):
+        return Typed("number", cells.to_numpy())
+    return Typed("text", pd.array(as_text(cells), dtype="str"))
 
 
 def _are_measurements(numbers: Numbers, missing: Collection[str]) -> bool:

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from igate.errors import InputError
 from igate.tables import limits
 from igate.tables.cells import Cells, Grid, as_text, flags, is_text, sample, tally, without, written
-from igate.tables.clocks import second_pass
-from igate.tables.header import cell_kind
-from igate.tables.headings import clean_name
+from igate.tables.layout.header import cell_kind
+from igate.tables.layout.headings import clean_name
 from igate.tables.phrases import listed, plural, were
-from igate.tables.typed import Typed
+from igate.tables.values.clocks import second_pass
+from igate.tables.values.typed import Typed
 
 _ROLES = {
     "tag": r"(?:pi|item|data)?(?:tag|var|variable|sensor|signal|point|parameter|channel|metric|item|attribute"

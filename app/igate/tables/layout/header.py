@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from igate.errors import InputError
-from igate.tables.numbers import looks_like_number
-from igate.tables.times import looks_like_clock, looks_like_time
-from igate.tables.vocabulary import BLANKS, MISSING, STATUS, is_unit
+from igate.tables.values.numbers import looks_like_number
+from igate.tables.values.times import looks_like_clock, looks_like_time
+from igate.tables.values.vocabulary import BLANKS, MISSING, STATUS, is_unit
 
 Row = list[str]
 HEAD_ROWS = 500
@@ -75,7 +75,7 @@ def find_header(rows: list[Row], header_row: int | None) -> Header:
         raise InputError(f"Row {header_row:,} is empty, so it can't be the header row.")
     if names is None:
         return Header(after, above=rows[:after])
-    start = next((at for at in range(after, len(rows)) if shape.is_data(rows[at])), after)
+    start = next((at for at in range(after, len(rows)) if shape.is_data(rows[at], below_names=True)), after)
     if sum(map(bool, map(filled, rows[after:start]))) > 8:
         start = after  # So many rows of words are data, such as a sensor's status before it came on line.
     return Header(start, names, _row_of_units(rows, names, start), rows[:start])
@@ -102,10 +102,13 @@ class _Shape:
             if len(self.kinds) == _JUDGED_COLUMNS:
                 break
 
-    def is_data(self, row: Row) -> bool:
-        if not filled(row) or (is_comment(row) and not is_comment(self.body[-1])):
+    def is_data(self, row: Row, below_names: bool = False) -> bool:
+        """Below the names, a row gets the benefit of the doubt: Error or Shut is then a status, and no name."""
+        if not filled(row) or (is_comment(row) and not is_comment(self.body[-1])) or _is_rule(row):
             return False
-        cells = [(row[column], kind) for column, kind in self.kinds.items() if column < len(row)]
+        cells = [
+            (row[column], kind) for column, kind in self.kinds.items() if column < len(row) and row[column]
+        ]
         if any(kind == "time" == cell_kind(cell) for cell, kind in cells):
             return True
         words = [(cell, kind) for cell, kind in cells if cell_kind(cell) == "word"]
@@ -114,14 +117,10 @@ class _Shape:
             return False
         if sum(is_unit(cell) for cell, _ in words) > values / 2:
             return False
-        # Names such as x, Error or Failed are status words elsewhere.
-        sure = sum(bool(MISSING.match(cell)) or cell in BLANKS[1:] for cell, _ in cells)
-        return values + sure >= len(words) and bool(
-            values or sure or not any(cell for cell, _ in cells) or self._has_names_above(row)
-        )
-
-    def _has_names_above(self, row: Row) -> bool:
-        return self.rows[self.first_full_row()] is not row
+        if below_names:
+            return bool(values) or not words
+        values += sum(bool(MISSING.match(cell)) or cell in BLANKS for cell, _ in cells)
+        return values >= max(1, len(words))
 
     def is_full(self, row: Row) -> bool:
         return 2 * filled(row) > self.fill
@@ -161,8 +160,8 @@ class _Shape:
             return (
                 (last or not self.is_data(self.rows[at + 1])) and len(row) == self.width and self.is_full(row)
             )
-        # A blank corner cell leaves a table of two columns with one name.
-        return self.is_full(row) or (self.width == 2 == len(row) and bool(row[1]))
+        # Half the cells have names under a blank corner of two columns, or where decimal commas split numbers.
+        return self.is_full(row) or (2 * filled(row) == self.fill and len(row) > 1 and bool(row[-1]))
 
     def _merit(self, at: int) -> tuple[object, ...]:
         row = self.rows[at]
@@ -202,13 +201,18 @@ class _Shape:
         return None if 2 * len(names & values) >= len(names) else first
 
 
+def _is_rule(row: Row) -> bool:
+    """A line under the names, or a row of units that are all "-"."""
+    return not "".join(row).strip("-–=_+ ")
+
+
 def _is_units(row: Row) -> bool:
     cells = [cell for cell in row[: 4 * _JUDGED_COLUMNS] if cell.strip("-")]
     return 2 * sum(map(is_unit, cells)) >= len(cells) > 0
 
 
 def _row_of_units(rows: list[Row], names: int, start: int) -> int | None:
-    below = [at for at in range(names + 1, start) if any(cell.strip("-=_ ") for cell in rows[at])]
+    below = [at for at in range(names + 1, start) if filled(rows[at])]
     known = {at: sum(map(is_unit, rows[at][: 4 * _JUDGED_COLUMNS])) for at in below}
     if any(known.values()):
         return max(known, key=known.__getitem__)

@@ -1,6 +1,7 @@
 """Numbers written as text. Every spelling is rewritten as a plain one, so it gives the very same double."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from igate.tables.cells import Cells, flags, is_text, matches, sample, tally, without
+from igate.tables.cells import Cells, flags, holds, is_text, matches, sample, tally, without
 from igate.tables.options import AmbiguousFile
-from igate.tables.vocabulary import UNIT
+from igate.tables.values.vocabulary import UNIT
 
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _PLAIN = {mark: rf"^[+-]?(?:\d+[{mark}]?\d*|[{mark}]\d+){_EXPONENT}$" for mark in ".,"}
@@ -19,6 +20,7 @@ _SPELLED = {
     ".": _PLAIN["."] + r"|^[+-]?[1-9]\d{0,2}(?:(?:,\d{3})*|(?:,\d\d)+),\d{3}(?:\.\d*)?$",
     ",": _PLAIN[","] + r"|^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$",
 }
+_IS_PLAIN = {mark: re.compile(pattern, re.ASCII) for mark, pattern in _PLAIN.items()}
 _CURRENCY = "[$€£¥₹]"
 # "1A" and "2d" are labels, so a unit of one letter counts only after a space.
 _SUFFIX = rf"(?: ?(?P<unit>{UNIT}|{_CURRENCY}))"
@@ -27,15 +29,15 @@ _REWRITES = (
     ("[\u00a0\u202f\u2009]", " "),
     ("[−–]", "-"),
     (r"""^(?:'|=")([^"]*)"?$""", r"\1"),
-    (r"(\d)[ '’](\d{3})\b", r"\1\2"),
-    (r"(\d)[ '’](\d{3})\b", r"\1\2"),
+    (r"(\d)[ '’]((?:\d{3})+)\b", r"\1\2"),
+    (r"(\d)[ '’]((?:\d{3})+)\b", r"\1\2"),
     (r"^\((.*\d.*)\)$", r"-\1"),
     (r"^([\d.,]+) ?-$", r"-\1"),
     (rf"^([+-]?) ?({_CURRENCY}) ?(.*)$", r"\1\3 \2"),
     (r"^([+-]) ", r"\1"),
 )
 _LIKE_NUMBER = re.compile(
-    rf"""(?:'|=")?\(?[-+−–]? ?(?:{_CURRENCY} ?)?-?[.,]?\d(?:[\d.,'’]|\s\d{{3}})*{_EXPONENT}"""
+    rf"""(?:'|=")?\(?[-+−–－]? ?(?:{_CURRENCY} ?)?-?[.,]?\d(?:[\d.,．'’]|\s\d{{3}})*{_EXPONENT}"""
     rf"""(?:\s?(?:{UNIT}|{_CURRENCY}))?[-)"]?"""
 )
 _IS_LABEL = re.compile(_LABEL)
@@ -66,7 +68,7 @@ def looks_like_number(cell: str) -> bool:
 
 
 def is_plain(cell: str, mark: str) -> bool:
-    return bool(re.match(_PLAIN[mark], cell, re.ASCII))
+    return bool(_IS_PLAIN[mark].match(cell))
 
 
 def mark_of(cells: list[str]) -> str | None:
@@ -81,19 +83,26 @@ def mark_in(columns: list[Cells]) -> str | None:
     if mark := mark_of([cell for cells in samples for cell in cells]):
         return mark
     numeric = [cells for cells, numbers in zip(texts, samples, strict=False) if numbers]
-    marked = [cells.filter(pc.match_substring_regex(cells, "[.,]")) for cells in numeric]
+    marked = [
+        cells.filter(pc.match_substring_regex(cells, "[.,]"))
+        for cells in numeric
+        if holds(cells, ".") or holds(cells, ",")
+    ]
     chunks = [chunk for cells in marked for chunk in cells.chunks]
     return _majority(*_evidence(_bare(pa.chunked_array(chunks, pa.string()))[0])[2:])
 
 
 def read_numbers(cells: Cells, name: str, marks: Marks) -> Numbers:
     """Cells that are no number become NaN, and are counted in `unread`."""
-    if mark := marks.given or marks.seen:
-        plain = pc.match_substring_regex(cells, _PLAIN[mark])
-        unread = tally(cells.filter(pc.invert(plain)))
-        if not any(map(looks_like_number, unread)):
-            kept = without(cells, pc.invert(plain)) if unread else cells
-            return Numbers(_doubles(kept if mark == "." else pc.replace_substring(kept, ",", ".")), unread)
+    mark = marks.given or marks.seen or "."
+    unwanted = [other for other in ".," if other != (marks.given or marks.seen)]
+    # Most columns are plain numbers with a word here and there, and need no regular expression.
+    words = pc.or_(pc.or_(pc.greater(cells, ":"), pc.less(cells, "+")), pc.equal(cells, "-"))
+    unread = tally(cells.filter(words))
+    plain = without(cells, words) if unread else cells
+    if not any(map(looks_like_number, unread)) and not any(holds(plain, other) for other in unwanted):
+        with suppress(pa.ArrowInvalid):
+            return Numbers(_doubles(plain if mark == "." else pc.replace_substring(plain, ",", ".")), unread)
     return _read_spelled(cells, name, marks)
 
 
@@ -132,8 +141,10 @@ def _with_unit(numbers: Numbers, cells: Cells, units: Cells) -> Numbers:
 
 def _bare(cells: Any) -> tuple[Any, Any]:
     """The cells with only a sign, digits and marks left, and the unit that each had."""
-    if not matches(cells, r"\d[^\d.,]|[^\d.,+-].*\d|[+-] ").any():
+    if not matches(cells, r"\d[^\d.,]|[^\d.,+-].*\d|[+-] |[０-９]").any():
         return cells, pa.nulls(len(cells), pa.string())
+    if matches(cells, "[０-９]").any():
+        cells = pc.utf8_normalize(cells, "NFKC")
     for pattern, replacement in _REWRITES:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     parts = pc.extract_regex(without(cells, matches(cells, _LABEL)), rf"^(?P<number>[-+\d.,eE]*\d){_SUFFIX}$")
@@ -156,12 +167,11 @@ def _settle(doubtful: Cells, name: str, marks: Marks, points: int, commas: int) 
         return marks.given
     own = _majority(points, commas)
     # A stray cell typed with the other mark must not multiply the rest by a thousand.
-    if own and (own == marks.seen or 5 * max(points, commas) >= len(doubtful)):
+    if own and 5 * max(points, commas) >= len(doubtful):
         return own
-    only_points = not matches(doubtful, ",").any()
-    usual = marks.seen or ("." if marks.point_is_usual and only_points else None)
-    if usual and own in (None, usual):
-        return usual
+    usual = "." if marks.point_is_usual and not matches(doubtful, ",").any() else None
+    if len(hints := {own, marks.seen, usual} - {None}) == 1:
+        return str(hints.pop())
     example = doubtful[0].as_py()
     whole, fraction = re.sub("[.,]", "", example), f"a number near {round(float(example.replace(',', '.')))}"
     point, comma = (fraction, whole) if "." in example else (whole, fraction)

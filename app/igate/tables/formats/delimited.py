@@ -4,28 +4,29 @@ import csv
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 import charset_normalizer
+import pyarrow as pa
 
 from igate.errors import InputError
 from igate.tables import limits
 from igate.tables.cells import Grid
-from igate.tables.header import HEAD_ROWS, Header, Row, cell_kind, filled, find_header, is_comment
-from igate.tables.headings import headed
-from igate.tables.numbers import is_plain, mark_of
+from igate.tables.formats.separators import declared, find_separator, split
+from igate.tables.formats.text_body import Body, Types, parse_body
+from igate.tables.formats.unpacking import Content, not_a_table
+from igate.tables.layout.header import HEAD_ROWS, Header, Row, cell_kind, filled, find_header, is_comment
+from igate.tables.layout.headings import headed
+from igate.tables.layout.stray_rows import drop_stray_rows
 from igate.tables.options import ReadOptions
-from igate.tables.separators import declared, find_separator, split
-from igate.tables.stray_rows import drop_stray_rows
 from igate.tables.table import Source
-from igate.tables.text_body import Body, parse_body
-from igate.tables.times import looks_like_clock
-from igate.tables.unpacking import Content, not_a_table
-from igate.tables.vocabulary import BLANKS
+from igate.tables.values.numbers import is_plain, mark_of
+from igate.tables.values.times import ISO, looks_like_clock
+from igate.tables.values.vocabulary import BLANKS
 
 _BOM = "\ufeff".encode()
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
-_HEAD_BYTES = 300_000
+_HEAD_BYTES = 120_000
 _OTHER_TEXT = {
     r"(?i)\s*<(?:!doctype html|html|table|head|meta)": "a web page (HTML)",
     r"\s*<(?:\?xml|Workbook)": "an XML document",
@@ -51,14 +52,16 @@ def read_delimited(content: Content, options: ReadOptions) -> Grid:
     limits.check_shape(max(0, content.lines - header.start - 1), width)
     if named:
         header.above[0][:] = [f"sep={named}"]
-    mark, numeric = _plain_numbers(below, width, separator, options)
+    mark, types = _plain_types(below, width, separator, options)
     start += sum(map(len, lines[: ends[header.start - 1]])) if header.start else 0
     body = Body(data, start, header.start + 1, separator, width, options.id_columns)
-    columns, notes = parse_body(body, numeric, mark or ".")
+    columns, notes = parse_body(body, types, mark or ".")
     grid = headed(
         header, columns, Source(format="text", encoding=encoding, separator=separator, decimal=mark)
     )
     grid.notes += notes
+    if encoding == "cp1252" and not options.encoding:
+        grid.notes.append("The text is taken to be Windows-1252. If letters look wrong, name the encoding.")
     drop_stray_rows(grid, header, ids=options.id_columns > 0)
     return grid
 
@@ -87,7 +90,7 @@ def _head(data: bytes, start: int, most: int) -> list[bytes]:
     lines = []
     for line in islice(_LINE.finditer(data, start), most):
         lines.append(line[0])
-        if line.end() > _HEAD_BYTES and len(lines) > most - HEAD_ROWS + 20:
+        if line.end() > _HEAD_BYTES and len(lines) > most - HEAD_ROWS + 12:
             break
     return lines
 
@@ -133,24 +136,26 @@ def _unnamed_place(rows: list[Row]) -> int | None:
     return 0 if first == [str(number) for number in range(1, len(rows) + 1)] else None
 
 
-def _plain_numbers(
+def _plain_types(
     rows: list[Row], width: int, separator: str, options: ReadOptions
-) -> tuple[str | None, set[int]]:
-    """The decimal mark, and the columns that start with plain numbers and are likely to go on so."""
-    rows = rows[:4] + rows[4:][-4:]
+) -> tuple[str | None, Types]:
+    """The decimal mark, and the columns that start with plain numbers or ISO times and are likely to go on so."""
+    rows = rows[:2] + rows[2:][-2:]
     mark = options.decimal_mark or mark_of([cell for row in rows for cell in row[options.id_columns :][:200]])
     # Between commas, an unquoted number can only have a point.
     plain_mark = mark or ("." if separator == "," else None)
-    if plain_mark is None or any(kind != "number" for kind in options.kinds.values()):
-        return mark, set()
-    columns = (
-        (at, {row[at] for row in rows if at < len(row)}.difference(BLANKS))
-        for at in range(options.id_columns, width)
-    )
-    # Sixteen digits or more are an id, which a double would round.
-    return mark, {
-        at
-        for at, cells in columns
-        if cells
-        and all(is_plain(cell, plain_mark) and not (len(cell) > 13 and cell.isdigit()) for cell in cells)
-    }
+    types: Types = {}
+    if any(kind != "number" for kind in options.kinds.values()):
+        return mark, types
+    for at, found in enumerate(islice(zip_longest(*rows, fillvalue=""), width)):
+        cells = set(found).difference(BLANKS) if at >= options.id_columns else ()
+        # So many digits are an id or a time, which a double might round.
+        if (
+            cells
+            and plain_mark
+            and all(is_plain(cell, plain_mark) and not (len(cell) > 13 and cell.isdigit()) for cell in cells)
+        ):
+            types[at] = pa.float64()
+        elif cells and all(map(ISO.fullmatch, cells)):
+            types[at] = pa.timestamp("us")
+    return mark, types

@@ -9,7 +9,7 @@ import pyarrow as pa
 from igate.errors import InputError
 from igate.tables import limits
 from igate.tables.cells import Cells, Grid, from_values, tidy, trimmed, written
-from igate.tables.headings import clean_name
+from igate.tables.layout.headings import clean_name
 from igate.tables.table import Source
 
 _EXACT_INTEGERS = 2**53
@@ -43,13 +43,16 @@ def with_index(frame: pd.DataFrame) -> pd.DataFrame:
 def frame_grid(frame: pd.DataFrame, units: Mapping[str, str], id_columns: int) -> Grid:
     limits.check_shape(*frame.shape)
     labels = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
-    names = [clean_name(trimmed(" ".join(map(written, label)))) for label in labels]
+    names = [clean_name(" ".join(trimmed(map(written, label)))) for label in labels]
     columns = [_cells(column, exact=at < id_columns) for at, (_, column) in enumerate(frame.items())]
     return Grid(names, [units.get(name) for name in names], columns)
 
 
 def _cells(column: pd.Series, exact: bool) -> Cells:
     dtype = column.dtype
+    if dtype == np.float64:
+        # NaN stays in place of null, so that the column needn't be copied.
+        return pa.chunked_array([pa.array(column.to_numpy())])
     if isinstance(dtype, pd.PeriodDtype):
         return _cells(column.dt.to_timestamp(), exact)
     if isinstance(dtype, pd.CategoricalDtype):
@@ -64,9 +67,7 @@ def _cells(column: pd.Series, exact: bool) -> Cells:
     if dtype.kind in "iu" and (exact or (column.abs() >= _EXACT_INTEGERS).any()):
         return pa.chunked_array([pa.array(column)]).cast(pa.string())
     if dtype.kind in "iuf":
-        # NaN stays in place of null, so that the column needn't be copied.
-        values = column.to_numpy() if dtype == np.float64 else column.to_numpy(np.float64, na_value=np.nan)
-        return pa.chunked_array([values])
+        return pa.chunked_array([column.to_numpy(np.float64, na_value=np.nan)])
     if isinstance(dtype, pd.StringDtype):
         return tidy(
             pa.chunked_array(pa.table({"cells": column})["cells"]).cast(pa.string()), blanks=not exact

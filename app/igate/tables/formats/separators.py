@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from igate.tables.cells import trimmed
-from igate.tables.header import Row, cell_kind, is_comment
+from igate.tables.layout.header import Row, cell_kind, is_comment
 
 _CANDIDATES = "\t;|, "
 _DECLARED = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
@@ -39,7 +39,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
         lines = (_single_spaced(line) for line in lines)
     reader = csv.reader(_quiet_comments(lines), delimiter=separator, skipinitialspace=True)
     for row in reader:
-        yield [trimmed(cell) for cell in row], reader.line_num
+        yield trimmed(row), reader.line_num
 
 
 def _single_spaced(line: str) -> str:
@@ -62,7 +62,7 @@ def _merit(lines: list[str], separator: str) -> float:
         return 0
     # Lines that were cut short above have no length to compare.
     widths = Counter(min(len(row), 50) for row in rows if len(row) > 1)
-    if sum(widths.values()) < len(rows) / 3:
+    if not widths or widths.total() < len(rows) / 3:
         return 0
     cells = [cell for row in rows[-6:] for cell in row[:12] if cell] or [""]
     values = sum(cell_kind(cell) != "word" for cell in cells)

@@ -9,14 +9,14 @@ from igate.errors import InputError
 from igate.names import match_name
 from igate.tables import limits
 from igate.tables.cells import Grid, from_values, trimmed, written
-from igate.tables.header import HEAD_ROWS, find_header
-from igate.tables.headings import headed
+from igate.tables.formats.sheet_sizes import checked_cells
+from igate.tables.formats.unpacking import Content
+from igate.tables.layout.header import HEAD_ROWS, find_header
+from igate.tables.layout.headings import headed
+from igate.tables.layout.stray_rows import drop_stray_rows
 from igate.tables.options import AmbiguousFile, ReadOptions
 from igate.tables.phrases import listed
-from igate.tables.sheet_sizes import checked_cells
-from igate.tables.stray_rows import drop_stray_rows
 from igate.tables.table import Source
-from igate.tables.unpacking import Content
 
 _HEAD_CELLS = 50_000
 
@@ -42,9 +42,7 @@ def sheet_rows(content: Content, wanted: str | None) -> tuple[list[list[Any]], S
 
 def read_sheet(rows: list[list[Any]], source: Source, options: ReadOptions) -> Grid:
     most = (options.header_row or 0) + min(HEAD_ROWS, max(30, _HEAD_CELLS // len(rows[0])))
-    header = find_header(
-        [[trimmed(written(cell)) for cell in row] for row in rows[:most]], options.header_row
-    )
+    header = find_header([trimmed(map(written, row)) for row in rows[:most]], options.header_row)
     body = zip(*rows[header.start :], strict=True) if header.start < len(rows) else [()] * len(rows[0])
     margin = next((at for at in range(len(rows[0])) if any(row[at] is not None for row in rows)), 0)
     columns = [

@@ -1,16 +1,17 @@
 """Rows among the data that aren't data: empty ones, totals, footers, comments and repeated headers."""
 
 import re
+import string
 from collections.abc import Iterator
 
 import numpy as np
 import pyarrow.compute as pc
 
-from igate.tables.cells import Cells, Grid, flags, is_empty, is_text, matches, sample, written
-from igate.tables.header import Header, Row, cell_kind, filled, is_comment
-from igate.tables.numbers import Marks, read_numbers
+from igate.tables.cells import Cells, Grid, flags, holds, is_empty, is_text, matches, sample, written
+from igate.tables.layout.header import Header, Row, cell_kind, filled, is_comment
 from igate.tables.phrases import plural, rows_named, shortened, were
-from igate.tables.vocabulary import MISSING
+from igate.tables.values.numbers import Marks, read_numbers
+from igate.tables.values.vocabulary import MISSING
 
 _TOTAL = r"(?:(?:sub|grand)[- ]?)?totals?|totale|totaal|sum|summe|somme|suma|gesamt\w*"
 _STATISTIC = (
@@ -71,13 +72,14 @@ def _strays(grid: Grid, header: Header, empty: np.ndarray, ids: bool) -> Iterato
     holds_values = 2 * kinds.count("word") < len(kinds)
     yield "a repeat of the header", _repeats(grid, header)
     if is_text(first):
-        if any(pc.any(pc.starts_with(first, mark)).as_py() for mark in "#%"):
+        if holds(first, "#%"):
             yield (
                 "a comment",
                 _comments(grid),
             )
-        yield "the logger's own mark", flags(pc.starts_with(first, "$RT_"))
-        if holds_values and not ids:
+        if holds(first, "$"):
+            yield "the logger's own mark", flags(pc.starts_with(first, "$RT_"))
+        if holds_values and not ids and holds(first, string.ascii_letters):
             yield "a total or summary", matches(first, _SUMMARY.pattern)
     summaries, footers = np.zeros((2, grid.rows), bool)
     for at in np.flatnonzero(~empty)[:0:-1][:_LAST_ROWS]:
@@ -123,7 +125,11 @@ def _is_footer(row: Row, holds_values: bool, after_gap: bool) -> bool:
         return False
     announced = bool(_FOOTER.match(row[0])) or is_comment(row)
     if filled(row) == 1:
-        return announced or (holds_values and (after_gap or " " in row[0])) or (after_gap and " " in row[0])
+        return (
+            announced
+            or (holds_values and not any(map(str.isdigit, row[0])))
+            or ((after_gap or holds_values) and " " in row[0])
+        )
     return holds_values and (announced or (after_gap and row[0].endswith(":")))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from igate.tables.cells import Cells, matches, sample
 from igate.tables.options import AmbiguousFile
-from igate.tables.times import Stamps
+from igate.tables.values.times import Stamps
 
 _WITH_POINTS = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d")
 _FEWEST_STEPS = 6

@@ -13,11 +13,13 @@ from pyarrow import csv as arrow_csv
 
 from igate.errors import InputError
 from igate.tables.cells import Cells, flags, is_text, tidy
-from igate.tables.header import cell_kind, filled, is_comment
+from igate.tables.layout.header import cell_kind, filled, is_comment
 from igate.tables.phrases import rows_named, shortened
-from igate.tables.vocabulary import BLANKS
+from igate.tables.values.vocabulary import BLANKS
 
+Types = dict[int, pa.DataType]
 _PADDING = b" \t\r\n\x1a\0"
+_TRIAL_BYTES = 400_000
 _BATCH = 100_000
 
 
@@ -33,16 +35,18 @@ class Body:
     id_columns: int
 
 
-def parse_body(body: Body, numeric: set[int], mark: str) -> tuple[list[Cells], list[str]]:
+def parse_body(body: Body, types: Types, mark: str) -> tuple[list[Cells], list[str]]:
     """The columns, and notes on rows of another length.
 
-    The `numeric` columns are read straight to doubles. If a cell of theirs is anything else, all are read as text.
+    Columns with `types` are read straight to them. If a cell of theirs doesn't fit, all are read as text.
     """
     body = _regular(body)
     notes: list[str] = []
-    table = _attempt(body, numeric, mark) if numeric else None
+    if body.id_columns and _only_plain_integers(body):
+        types = dict.fromkeys(range(body.width), pa.float64())
+    table = _attempt(body, types, mark) if types and _starts_well(body, types, mark) else None
     if table is None:
-        table = _attempt(body, set(), mark)
+        table = _attempt(body, {}, mark)
     if table is None:
         table, notes = _with_uneven_rows(body)
     _check_quotes(body, table)
@@ -79,23 +83,48 @@ def _regular(body: Body) -> Body:
     return replace(body, data=data, start=0)
 
 
-def _attempt(body: Body, numeric: set[int], mark: str) -> pa.Table | None:
+def _only_plain_integers(body: Body) -> bool:
+    """Whether every id is a whole number that reads back the same: no leading zero, and at most 15 digits."""
+    plain = b"0123456789\r\n" + body.separator.encode()
+    for start in range(body.start, len(body.data), _TRIAL_BYTES):
+        # Each piece overlaps its neighbours, so that no id is seen only in halves.
+        piece = body.data[max(body.start, start - 1) : start + _TRIAL_BYTES + 16]
+        piece = b"\n" + piece if start == body.start else piece
+        codes = np.frombuffer(piece, np.uint8) - ord("0")
+        digits = codes < 10
+        padded = ~digits[:-2] & (codes[1:-1] == 0) & digits[2:]
+        for length in (1, 2, 4, 8):
+            digits = digits[length:] & digits[:-length]
+        if piece.translate(None, plain) or padded.any() or digits.any():
+            return False
+    return True
+
+
+def _starts_well(body: Body, types: Types, mark: str) -> bool:
+    """The parser goes through the whole file even after a cell has failed, so a large one is tried first."""
+    if len(body.data) < 50 * _TRIAL_BYTES or body.width > 1000:
+        return True
+    trial = body.data[body.start : body.data.rfind(b"\n", 0, body.start + _TRIAL_BYTES) + 1]
+    return _attempt(replace(body, data=trial, start=0), types, mark) is not None
+
+
+def _attempt(body: Body, types: Types, mark: str) -> pa.Table | None:
     try:
-        return _parse(body, numeric, mark)
+        return _parse(body, types, mark)
     except pa.ArrowInvalid:
         return None
 
 
-def _parse(body: Body, numeric: set[int], mark: str, on_uneven: Any = None) -> pa.Table:
+def _parse(body: Body, types: Types, mark: str, on_uneven: Any = None) -> pa.Table:
     names = [str(at) for at in range(body.width)]
-    types = {name: pa.float64() if at in numeric else pa.string() for at, name in enumerate(names)}
+    schema = pa.schema([(name, types.get(at, pa.string())) for at, name in enumerate(names)])
     end = len(body.data)
     tail = body.data[max(body.start, end - 100_000) :]
     end -= len(tail) - len(tail.rstrip(_PADDING.replace(body.separator.encode(), b"")))
     if end <= body.start:
-        return pa.schema(types).empty_table()
+        return schema.empty_table()
     # Each block costs a little for every column, so wide tables get larger ones.
-    block = min(max(1 << 21, body.width << 13), 1 << 26)
+    block = min(max(1 << 22, body.width << 12), 1 << 26)
     return arrow_csv.read_csv(
         pa.BufferReader(pa.py_buffer(body.data)[body.start : end]),
         # Only a single thread knows the number of an uneven row.
@@ -107,7 +136,7 @@ def _parse(body: Body, numeric: set[int], mark: str, on_uneven: Any = None) -> p
             invalid_row_handler=on_uneven,
         ),
         arrow_csv.ConvertOptions(
-            column_types=types, null_values=BLANKS, decimal_point=mark, check_utf8=False
+            column_types=schema, null_values=BLANKS, decimal_point=mark, check_utf8=False
         ),
     )
 
@@ -115,7 +144,7 @@ def _parse(body: Body, numeric: set[int], mark: str, on_uneven: Any = None) -> p
 def _with_uneven_rows(body: Body) -> tuple[pa.Table, list[str]]:
     uneven = _UnevenRows(body)
     try:
-        even = _parse(body, set(), ".", uneven.take)
+        even = _parse(body, {}, ".", uneven.take)
     except pa.ArrowInvalid as error:
         raise uneven.refusal or InputError(
             f"The rows can't be told apart. Look for a quotation mark that is never closed ({shortened(str(error))})."

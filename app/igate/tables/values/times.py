@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from igate.tables.cells import Cells, flags, sample
-from igate.tables.dates import readings
 from igate.tables.options import DATE_ORDERS
+from igate.tables.values.dates import readings
 
 _ZONES = {"utc": 0, "gmt": 0, "z": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "mez": 1, "cest": 2, "mesz": 2}
 _ZONES |= {
@@ -49,7 +49,7 @@ _REWRITES = [
     )
 ]
 _TIME_OF_DAY = re.compile(r"\d\d?:.*")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
+ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def looks_like_clock(cell: str) -> bool:
 
 def read_stamps(cells: Cells) -> Stamps:
     examples = sample(cells)
-    if all(_ISO.fullmatch(cell) for cell in examples):
+    if all(ISO.fullmatch(cell) for cell in examples):
         try:
             return Stamps(dict.fromkeys(DATE_ORDERS, cells.cast(pa.timestamp("us")).to_numpy()))
         except pa.ArrowInvalid:
