@@ -73,7 +73,7 @@ def test_the_shortcuts_of_large_problems_change_nothing(monkeypatch, directed, k
     network, covariates = random_case(5, 70, directed, kinds)
     plain = fit(network, covariates)
     monkeypatch.setattr(sweep, "_HEIGHT", 25)
-    monkeypatch.setattr(sweep, "_AREA", 900)
+    monkeypatch.setattr(sweep, "_TILE_VALUES", 7000)
     monkeypatch.setattr(likelihood, "_FEW_POINTS", 0)
     monkeypatch.setattr(hessian, "_DENSE", 0)
     monkeypatch.setattr(hessian, "_KEPT_VARIANCES", 500)

@@ -24,10 +24,9 @@ class Design:
         self.width = len(self.names)
         lows, highs = _ranges(covariates, network.n)
         attributes = [*covariates.same.values(), *covariates.diff.values()]
-        if covariates.pair:
-            self.profile_of, examples = np.arange(network.n), np.arange(network.n)
-        else:
-            self.profile_of, examples = group(network.n, attributes)
+        self.profile_of, examples = group(
+            network.n, [np.arange(network.n)] if covariates.pair else attributes
+        )
         self.profiles = len(examples)
         check_profiles(self.profiles)
         self._same = [codes[examples] for codes in covariates.same.values()]
@@ -79,7 +78,8 @@ class Design:
 
 def group(n: int, columns: Iterable[np.ndarray]) -> tuple[Ints, Ints]:
     """Number the different rows of n in sorted order. Gives each row's number, and a row for each number."""
-    numbers, count = np.zeros(n, np.intp), 1
+    numbers: Ints = np.zeros(n, np.intp)
+    count = 1
     for column in columns:
         ranks, levels = _ranks(column)
         numbers, count = _ranks(numbers * levels + ranks) if count > 1 else (ranks, levels)

@@ -21,7 +21,7 @@ from igate.networks.network import Floats, Network
 from igate.networks.newton import Problem, minimise
 from igate.networks.notes import notes_on
 from igate.networks.null_model import check_links, fit_null
-from igate.networks.path import Path, largest_weight
+from igate.networks.path import Path, Stop, largest_weight
 from igate.networks.penalties import check_weight, divisor, read_penalty, theory_penalty
 from igate.networks.results import Fit, Model, NodeEffects, PathPoint, Role
 from igate.networks.sweep import Sweeper
@@ -54,7 +54,8 @@ def fit(
         tolerance = 2e-3 if design.profiles > _MANY_PROFILES else 1e-5
         progress(0, "Fitting the covariates")
         solution = null = fit_null(likelihood, network, signed, tolerance)
-        path, stops = Path(likelihood, network.pairs, signed, tolerance), []
+        path = Path(likelihood, network.pairs, signed, tolerance)
+        stops: list[Stop] = []
         top = largest_weight(null, signed) / scale
         if kind == "erdos-renyi":
             value = None
@@ -127,7 +128,8 @@ def _effects(
     network: Network, classes: Classes, penalised: Floats, refitted: Floats
 ) -> Iterator[NodeEffects]:
     roles: tuple[Role, ...] = ("sender", "receiver") if network.directed else ("hub",)
-    known = np.where(np.isnan(refitted), None, refitted)
+    known = refitted.astype(object)
+    known[np.isnan(refitted)] = None
     for role, entry_of in zip(roles, classes.entry_of, strict=True):
         nodes = np.flatnonzero(penalised[entry_of])
         nodes = nodes[np.argsort(-penalised[entry_of[nodes]], kind="stable")]

@@ -58,6 +58,8 @@ class Expansion:
     beta: Floats
     theta: Floats
     loss: float
+    expected: Floats
+    """The expected degree."""
     pull: Floats
     """Degree less expected degree, which is −∂L/∂βi."""
     cross: Floats
@@ -102,6 +104,7 @@ class Likelihood:
             beta=beta,
             theta=theta,
             loss=sums.softplus - theta @ self.design.observed - beta @ (classes.size * classes.degree),
+            expected=sums.margins[0],
             pull=classes.degree - sums.margins[0],
             cross=sums.margins[1:],
             gradient=sums.totals[0] - self.design.observed,
@@ -120,7 +123,7 @@ class Likelihood:
         if len(places) > 0.8 * self._places:
             # Carrying a few empty places costs less than picking the others out of a pair matrix.
             places = np.arange(self._places)
-        return Points(places, np.zeros(len(places)), weights[places])
+        return Points(places, np.zeros(len(places)), weights[places].astype(float))
 
     def _without(self, background: Background, awake: Flags, resting: Points) -> Background:
         """Take out the pairs of the nodes that have woken since."""

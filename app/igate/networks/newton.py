@@ -1,5 +1,6 @@
 """One solver for every model: proximal Newton steps on L + weight·Σ|β|."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -93,23 +94,35 @@ def _advance(likelihood: Likelihood, problem: Problem, step: Solution, tolerance
     awake = at.background.awake
     if problem.weight:
         awake = awake | (problem.pressure(at.pull) > _WAKE_AT * problem.weight)
-    move, turn = step.beta - at.beta, step.theta - at.theta
-    # The logistic loss is self-concordant, so that this share of a step is sure to lower it.
-    safe = 1.0 if step.reach <= 1 else np.log1p(step.reach) / step.reach
-    longest = max(_LONGEST_MOVE, np.abs(at.beta).max())
-    share = max(safe, longest / max(longest, np.abs(move).max()))
     # After a long step more steps follow, so the background needs to be no better than the step is.
     drift = (
         max(tolerance, min(step.reach, 0.05)) if min(step.reach**2, step.decrement) > tolerance else tolerance
     )
-    while True:
-        there = likelihood.expand(
-            at.beta + share * move, at.theta + share * turn, awake, at.background, drift
-        )
-        rise = there.loss - at.loss + problem.weight * size @ (np.abs(there.beta) - np.abs(at.beta))
-        if share <= safe or rise < 0:
-            return there
-        share = max(safe, min(share / 2, np.sqrt(share * safe)))
+    move, turn = step.beta - at.beta, step.theta - at.theta
+    for share, part, sure in _trials(at, move, step.reach):
+        there = likelihood.expand(at.beta + part, at.theta + share * turn, awake, at.background, drift)
+        if sure or there.loss + problem.weight * size @ (np.abs(there.beta) - np.abs(at.beta)) < at.loss:
+            break
+    return there
+
+
+def _trials(at: Expansion, move: Floats, reach: float) -> Iterator[tuple[float, Floats, bool]]:
+    """Ever shorter steps: the share of θ's change, β's change, and whether the objective is sure to fall."""
+    longest = max(_LONGEST_MOVE, np.abs(at.beta).max())
+    if reach > 0.1:
+        # An expected degree grows like e^(κβ), not along a line, so a plain Newton step upwards overshoots.
+        expected = np.maximum(at.expected, 1e-12)
+        kappa = np.clip(2 * at.cross[0] / expected - 1, 1e-3, 1)
+        bent = np.where(move > 0, np.log1p(kappa * np.abs(move)) / kappa, move)
+        share = longest / max(longest, np.abs(bent).max())
+        yield share, share * bent, False
+    # The logistic loss is self-concordant, so that this share of a step is sure to lower it.
+    safe = 1.0 if reach <= 1 else np.log1p(reach) / reach
+    share = longest / max(longest, np.abs(move).max())
+    while share > safe:
+        yield share, share * move, False
+        share = min(share / 2, np.sqrt(share * safe))
+    yield safe, safe * move, True
 
 
 def _step(
@@ -130,8 +143,8 @@ def _step(
     reach = 2 * np.abs(move).max(initial=0) + likelihood.design.reach(turn)
     if not np.isfinite(reach):
         raise NotConverged
-    loss = at.loss + change @ (gradient + curve / 2)
-    return Solution(beta, at.theta + turn, loss, at, hessian, reach, change @ curve), settled
+    loss, decrement = at.loss + float(change @ (gradient + curve / 2)), float(change @ curve)
+    return Solution(beta, at.theta + turn, loss, at, hessian, reach, decrement), settled
 
 
 def _pivot(

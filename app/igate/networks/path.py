@@ -83,14 +83,15 @@ class Path:
 
     def _stop(self, weight: float, solution: Solution) -> Stop:
         near, sizes = solution.near, np.abs(solution.beta)
+        active = int(self._size @ (sizes > 0))
         turn = self._likelihood.design.reach(near.theta - near.background.theta)
         # Taylor's formula leaves errors of the second order in β and of the third in the loss.
         barely_active = self._size @ ((sizes > 0) & (sizes < (solution.reach + near.drift) ** 2))
         loss_error = solution.reach * solution.decrement + near.drift**2 * turn * near.information[0, 0]
-        shift_error = weight * (solution.reach + near.drift) ** 2 * (self._size @ (sizes > 0))
+        shift_error = weight * (solution.reach + near.drift) ** 2 * active
         return Stop(
             weight=float(weight),
-            active=round(self._size @ (sizes > 0)),
+            active=active,
             bic=self.bic(solution),
             doubt=self._price * barely_active + loss_error + shift_error,
             awake=near.awake,

@@ -23,9 +23,7 @@ def lowest_bic_ahead(solution: Solution, classes: Classes, price: float, signed:
     if others + 1 < _FEWEST_NODES:
         return 0.0
     # For each class: its nodes' possible links, their links, and the mean and variance of those.
-    counts = size * np.array(
-        [np.full(len(size), others), classes.degree, classes.degree - near.pull, near.cross[0]]
-    )
+    counts = size * np.array([np.full(len(size), others), classes.degree, near.expected, near.cross[0]])
     gains, active = _deviance(counts), solution.beta != 0
     waiting = np.flatnonzero(~active)
     waiting = waiting[

@@ -14,7 +14,7 @@ from igate.networks.design import Design
 from igate.networks.network import Floats, Ints
 
 _HEIGHT = 100
-_AREA = 150_000
+_TILE_VALUES = 1_000_000
 _BATCH = 128
 _THREADS = min(8, os.cpu_count() or 1)
 # e^300 is certainty, and still leaves room to multiply.
@@ -60,6 +60,7 @@ class Sweeper:
 
     def __init__(self, design: Design, sides: int, pulse: Callable[[], None]) -> None:
         self._design, self._sides, self._pulse = design, sides, pulse
+        self._area = _TILE_VALUES // (2 * max(design.width, 3) + 1)
         self._pool = ThreadPoolExecutor(_THREADS)
 
     def close(self) -> None:
@@ -91,14 +92,14 @@ class Sweeper:
         if self._sides == 1:
             for band in _cut(first[0], _HEIGHT):
                 yield band, band
-                yield from _rectangle(range(band.start, band.stop), range(band.stop, first[0].stop))
+                yield from self._rectangle(range(band.start, band.stop), range(band.stop, first[0].stop))
         else:
-            yield from _rectangle(*first)
+            yield from self._rectangle(*first)
         if outer is not None:
             second = self._by_side(outer, len(inner))
-            yield from _rectangle(first[0], second[-1])
+            yield from self._rectangle(first[0], second[-1])
             if self._sides == 2:
-                yield from _rectangle(second[0], first[1])
+                yield from self._rectangle(second[0], first[1])
 
     def map(self, work: Callable[[Tile], Result], tiles: Iterable[Tile]) -> Iterator[tuple[Tile, Result]]:
         """Work through tiles on all cores. The order is kept, so that sums come out the same every time."""
@@ -107,6 +108,13 @@ class Sweeper:
             self._pulse()
             results = self._pool.map(work, batch) if len(batch) > 2 else map(work, batch)
             yield from zip(batch, results, strict=True)
+
+    def _rectangle(self, rows: range, columns: range) -> Iterator[Tile]:
+        if rows and columns:
+            for band in _cut(rows, max(_HEIGHT, self._area // len(columns))):
+                yield from (
+                    (band, piece) for piece in _cut(columns, 1 + self._area // (band.stop - band.start))
+                )
 
     def _by_side(self, points: Points, offset: int) -> list[range]:
         ends = offset + np.searchsorted(points.place, np.arange(self._sides + 1) * self._design.profiles)
@@ -126,7 +134,7 @@ class Sweeper:
             out += of_columns
         cut = 0.0
         if out.max() > _HIGHEST_LOG_ODDS:
-            cut = points.weight[rows] @ np.maximum(out - _HIGHEST_LOG_ODDS, 0) @ points.weight[columns]
+            cut = float(points.weight[rows] @ np.maximum(out - _HIGHEST_LOG_ODDS, 0) @ points.weight[columns])
             np.minimum(out, _HIGHEST_LOG_ODDS, out=out)
         np.exp(out, out=out)
         return cut
@@ -159,7 +167,7 @@ def _sum_of_logs(values: Floats, down: Floats, across: Floats, room: Floats) -> 
             products = values.prod(axis=0)
         if np.isfinite(products).all():
             return np.log(products) @ across
-    return down @ np.log(values, out=room) @ across
+    return float(down @ np.log(values, out=room) @ across)
 
 
 def _weigh(layers: Floats, down: Floats, across: Floats) -> None:
@@ -179,12 +187,6 @@ def _layers(count: int, tile: Tile) -> Floats:
     if len(getattr(_scratch, "memory", ())) < size:
         _scratch.memory = np.empty(2 * size)
     return _scratch.memory[:size].reshape(count, *shape)
-
-
-def _rectangle(rows: range, columns: range) -> Iterator[Tile]:
-    if rows and columns:
-        for band in _cut(rows, max(_HEIGHT, _AREA // len(columns))):
-            yield from ((band, piece) for piece in _cut(columns, _AREA // (band.stop - band.start)))
 
 
 def _cut(span: range, longest: int) -> list[slice]:
