@@ -141,6 +141,11 @@ def test_a_time_in_two_columns_or_as_a_number(content):
     assert cells(read(content)) == {"Date": ["2024-03-13 18:00:00", "2024-03-14 06:10:00"], "v": [1, 2]}
 
 
+@pytest.mark.parametrize("values", [[36000, 36060, 36120], [45000.5, 31000.25, 52000.5, 40000.5]])
+def test_numbers_called_time_may_be_just_numbers(values):
+    assert cells(read("Time\n" + "\n".join(map(str, values))))["Time"] == values
+
+
 def test_a_duration_is_not_added_to_the_date():
     assert cells(read("Date,Cycle time\n2024-03-13,00:45\n2024-03-14,00:50\n"))["Cycle time"] == [
         "00:45",

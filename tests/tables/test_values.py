@@ -97,6 +97,18 @@ def test_a_column_may_start_with_a_thousand_rows_of_nothing(filler):
     assert cells(column([filler] * 1200 + READINGS))["x"] == [None] * 1200 + READINGS
 
 
+def test_a_sensor_that_was_on_only_briefly_is_a_number():
+    assert cells(column(["Sensor off"] * 310 + READINGS + ["Sensor off"] * 2500))["x"][310:370] == READINGS
+
+
+def test_numbered_faults_among_whole_numbers():
+    assert cells(column([*range(50), "Error 12", "Error 12", "E7"]))["x"] == [*range(50), None, None, None]
+
+
+def test_a_level_called_na_is_never_lost_unsaid():
+    assert column(["EU", "NA", "EU", "NA"]).receipt.columns[1].unreadable == {"NA": 2}
+
+
 def test_a_switch_with_one_odd_cell_stays_a_number():
     assert cells(column([0, 1, 1, "Sensor fault", 0]))["x"] == [0, 1, 1, None, 0]
 

@@ -32,7 +32,8 @@ class Dataset(Base):
     receipt: Mapped[Json] = mapped_column(nullable=True, deferred=True)
     glance: Mapped[Json] = mapped_column(nullable=True, deferred=True)
 
-    job: Mapped[Job | None] = relationship()
+    # Loaded in one statement, or a job that ends in between would seem done with nothing to show.
+    job: Mapped[Job | None] = relationship(lazy="joined")
 
     @property
     def ready(self) -> bool:

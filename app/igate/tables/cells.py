@@ -11,13 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from igate.tables.table import Source
-from igate.tables.values.vocabulary import BLANKS
 
 Cells = pa.ChunkedArray
 """Of type string, float64 or timestamp. An empty cell is null."""
 
 _TEXT = pa.string()
-_BLANKS = pa.array(BLANKS)
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\ufeff"
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -49,16 +47,10 @@ def is_empty(cells: Cells) -> bool:
     return bool(cells.null_count == len(cells))
 
 
-def tidy(cells: Cells, blanks: bool = True) -> Cells:
-    """Trim the text, and make empty cells null. Without `blanks`, words such as NA stay."""
-    if not is_text(cells):
-        return cells
+def tidy(cells: Cells) -> Cells:
+    """Trim the text, and make empty cells null."""
     cells = pc.utf8_trim(cells, _SPACES)
-    # Looking every cell up costs more than seeing that none can be a blank.
-    lengths = pc.binary_length(cells)
-    blank = pc.equal(lengths, 0)
-    if blanks and (pc.min(lengths).as_py() or 0) <= 4:
-        blank = pc.is_in(cells, _BLANKS)
+    blank = pc.equal(pc.binary_length(cells), 0)
     return without(cells, blank) if pc.any(blank).as_py() else cells
 
 
@@ -123,12 +115,12 @@ def from_values(values: Sequence[Any], exact: bool = False) -> Cells:
         # Among text, a true number must not look like "1.234", which could have a thousands separator.
         unsure = str in types and not exact
         values = [_sure(value) if unsure and isinstance(value, float) else written(value) for value in values]
-    return tidy(pa.chunked_array([pa.array(values, pa.string())]), blanks=not exact)
+    return tidy(pa.chunked_array([pa.array(values, pa.string())]))
 
 
 def written(value: Any) -> str:
     """A value as a clean text file would hold it."""
-    if value is None or value != value:
+    if value is None or (isinstance(value, float | datetime.datetime) and value != value):
         return ""
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(float(value))

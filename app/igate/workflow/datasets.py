@@ -133,7 +133,10 @@ def latest(db: Session, item_id: int, role: str) -> Dataset | None:
 
 def current(db: Session, item_id: int, role: str) -> Dataset | None:
     """The newest that has been read."""
-    return db.scalar(of_item(item_id, role).where(Dataset.parquet_id.is_not(None)).limit(1))
+    found = db.scalar(of_item(item_id, role).where(Dataset.parquet_id.is_not(None)).limit(1))
+    if found and not found.ready:
+        db.refresh(found)  # This session saw it just before its job ended.
+    return found
 
 
 def load(db: Session, dataset: Dataset, columns: Sequence[str] | None = None) -> Table:

@@ -13,7 +13,7 @@ from igate.tables.joining import JoinOptions, Matching
 from igate.tables.joining.windows import pair_columns
 from igate.workflow import datasets
 from igate.workflow.access import Access, Conflict
-from igate.workflow.jobs import Context, Job, Save, enqueue, task
+from igate.workflow.jobs import Context, Job, Save, enqueue, latest, task
 
 SECOND = "lab"
 """The role of the second table, whether it holds the samples or the readings."""
@@ -42,6 +42,13 @@ def start(access: Access, options: JoinOptions, second_has_samples: bool) -> Job
     seen = datasets.current(access.db, access.item.id, "data")
     access.lock()
     return enqueue(access, join, recipe=recipe, options=asdict(options), seen_id=seen and seen.id)
+
+
+def last_try(access: Access, first: Dataset, second: Dataset) -> Job | None:
+    """The latest join, if it was of these two tables."""
+    job = latest(access.db, access.item.id, "join")
+    tried = job and (job.params["recipe"]["first"], job.params["recipe"]["second"])
+    return job if tried == (first.id, second.id) else None
 
 
 @task("join")

@@ -58,7 +58,7 @@ def _cells(column: pd.Series, exact: bool) -> Cells:
     if isinstance(dtype, pd.CategoricalDtype):
         levels = pa.chunked_array([[written(level) for level in dtype.categories]], pa.string())
         codes = column.cat.codes.to_numpy()
-        return tidy(levels, blanks=not exact).take(pa.array(codes, mask=codes < 0))
+        return tidy(levels).take(pa.array(codes, mask=codes < 0))
     if dtype.kind == "M":
         times = pa.chunked_array([pa.array(column)])
         return times.cast(pa.timestamp("us", getattr(times.type, "tz", None)), safe=False)
@@ -69,7 +69,5 @@ def _cells(column: pd.Series, exact: bool) -> Cells:
     if dtype.kind in "iuf":
         return pa.chunked_array([column.to_numpy(np.float64, na_value=np.nan)])
     if isinstance(dtype, pd.StringDtype):
-        return tidy(
-            pa.chunked_array(pa.table({"cells": column})["cells"]).cast(pa.string()), blanks=not exact
-        )
+        return tidy(pa.chunked_array(pa.table({"cells": column})["cells"]).cast(pa.string()))
     return from_values(column.astype(object).where(column.notna(), None).tolist(), exact)

@@ -51,13 +51,8 @@ def parse_body(body: Body, types: Types, mark: str) -> tuple[list[Cells], list[s
         table, notes = _with_uneven_rows(body)
     _check_quotes(body, table)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        columns = table.columns
-        texts = [at for at, cells in enumerate(columns) if is_text(cells)]
-        for at, cells in zip(
-            texts, pool.map(lambda at: tidy(columns[at], at >= body.id_columns), texts), strict=True
-        ):
-            columns[at] = cells
-    return columns, notes
+        tidied = pool.map(tidy, filter(is_text, table.columns))
+        return [next(tidied) if is_text(cells) else cells for cells in table.columns], notes
 
 
 def _regular(body: Body) -> Body:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from igate.errors import InputError
 from igate.tables.values.numbers import looks_like_number
 from igate.tables.values.times import looks_like_clock, looks_like_time
-from igate.tables.values.vocabulary import BLANKS, MISSING, STATUS, is_unit
+from igate.tables.values.vocabulary import MISSING, STATUS, is_unit
 
 Row = list[str]
 HEAD_ROWS = 500
@@ -33,7 +33,7 @@ def cell_kind(cell: str) -> str:
     """One of empty, status, number, time and word."""
     if not cell:
         return "empty"
-    if cell in BLANKS or STATUS.match(cell):
+    if STATUS.match(cell):
         return "status"
     if not any(map(str.isdigit, cell)):
         return "word"
@@ -119,7 +119,7 @@ class _Shape:
             return False
         if below_names:
             return bool(values) or not words
-        values += sum(bool(MISSING.match(cell)) or cell in BLANKS for cell, _ in cells)
+        values += sum(bool(MISSING.match(cell)) for cell, _ in cells)
         return values >= max(1, len(words))
 
     def is_full(self, row: Row) -> bool:

@@ -12,7 +12,9 @@ _LIKELY |= {sign * code for sign in (1, -1) for code in (888.8, 8888.0, 6999.0, 
     -88.8
 }
 """Could as well be a set point or a true extreme."""
-_KNOWN = _CERTAIN | _LIKELY
+# Many systems keep single precision, in which −999.9 is −999.900024.
+_CERTAIN |= {float(np.float32(code)) for code in _CERTAIN}
+_KNOWN = _CERTAIN | _LIKELY | {float(np.float32(code)) for code in _LIKELY}
 _HUGE = 1e20
 _FEWEST_STUCK = 30
 

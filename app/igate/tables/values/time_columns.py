@@ -70,7 +70,7 @@ def read_time_columns(grid: Grid, kinds: Mapping[str, Kind], order: str | None) 
     found |= _in_order(grid, stamps, order)
     if not found:
         named = (at for at, name in enumerate(grid.names) if name not in kinds and _DATE_NAME.search(name))
-        found = next(({at: typed} for at in named if (typed := _counted(grid.columns[at]))), {})
+        found = next(({at: typed} for at in named if (typed := _counted_in_order(grid, at))), {})
     for typed in found.values():
         _remark_on_clock(typed)
     return found
@@ -154,6 +154,19 @@ def _numbers(cells: Cells) -> np.ndarray:
         plain = pc.replace_substring(cells, ",", ".")
         cells = pc.if_else(pc.match_substring_regex(plain, r"^\d+(\.\d+)?$"), plain, None).cast(pa.float64())
     return np.asarray(cells.to_numpy())
+
+
+def _counted_in_order(grid: Grid, at: int) -> Typed | None:
+    """A name such as Time isn't proof enough: the numbers must run one way, and not be seconds of the day."""
+    typed = _counted(grid.columns[at])
+    if typed is None:
+        return None
+    times = typed.values[~np.isnat(typed.values)]
+    steps = np.diff(times).astype(np.int64)
+    if min((steps < 0).sum(), (steps > 0).sum()) > len(steps) // 10:
+        return None
+    whole_days = (times == times.astype("M8[D]")).all()
+    return None if whole_days and _CLOCK_NAME.fullmatch(grid.names[at]) else typed
 
 
 def _counted(cells: Cells) -> Typed | None:

@@ -44,6 +44,9 @@ def type_column(cells: Cells, name: str, asked: Kind | None, marks: Marks, missi
         return Typed("number", np.full(len(cells), np.nan))
     cells = as_text(cells)
     examples = sample(cells)
+    if len(set(examples)) < _FEW and not any(map(looks_like_number, examples)):
+        # A sensor that was mostly off has few numbers among its cells, but many among its different cells.
+        examples = sample(pa.chunked_array([cells.unique()]))
     if not asked and all(cell.isdigit() for cell in examples) and max(map(len, examples)) > 15:
         return _labels(cells, missing)  # Ids with more digits than a double keeps.
     if asked or any(map(looks_like_number, examples)) or all(map(STATUS.match, examples)):
@@ -77,9 +80,10 @@ def _are_measurements(numbers: Numbers, missing: Collection[str]) -> bool:
     if (distinct != np.round(distinct)).any():
         return len(distinct) > len(words) or len(values) > 4 * strays
     # Whole numbers may be batches or grades, with the like of 1003A among them.
-    if sum(count for word, count in words.items() if any(map(str.isdigit, word))) > max(
-        1, 0.01 * len(values)
-    ):
+    numbered = [
+        word for word in words if word[0].isdigit() or (len(words) > 3 and any(map(str.isdigit, word)))
+    ]
+    if sum(map(words.__getitem__, numbered)) > max(1, 0.01 * len(values)):
         return False
     return len(distinct) > max(_FEW, 2 * len(words)) or strays <= 0.05 * len(values)
 
@@ -98,10 +102,7 @@ def _labels(cells: Cells, missing: Collection[str], asked: Kind | None = None) -
     if not asked and not (count <= min(_MOST_LEVELS, present / 2) or count <= min(_FEW, present - 1)):
         return Typed("text", pd.array(cells, dtype="str"), unread)
     coded, remarks = _one_spelling(coded) if count <= _MOST_LEVELS else (coded, [])
-    values = _categorical(coded)
-    return Typed(
-        "category", values.reorder_categories(values.categories.sort_values()), unread, remarks=remarks
-    )
+    return Typed("category", _categorical(coded), unread, remarks=remarks)
 
 
 def _one_spelling(coded: pa.DictionaryArray) -> tuple[pa.DictionaryArray, list[str]]:
@@ -123,5 +124,8 @@ def _one_spelling(coded: pa.DictionaryArray) -> tuple[pa.DictionaryArray, list[s
 
 
 def _categorical(coded: pa.DictionaryArray) -> pd.Categorical:
-    levels = pd.Index(pd.array(coded.dictionary, dtype="str"))
-    return pd.Categorical.from_codes(coded.indices.fill_null(-1).to_numpy(), levels, validate=False)
+    """The levels are sorted, so that the order of the rows doesn't show in them."""
+    order = pc.sort_indices(coded.dictionary).to_numpy()
+    codes = np.append(np.argsort(order), -1)[coded.indices.fill_null(-1).to_numpy()]
+    levels = pd.Index(pd.array(coded.dictionary.take(order), dtype="str"))
+    return pd.Categorical.from_codes(codes, levels, validate=False)

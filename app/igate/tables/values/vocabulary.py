@@ -3,11 +3,11 @@
 import re
 
 BLANKS = ("", "NA", "NaN", "nan", "NULL", "null", "<NA>", "NaT")
-"""How programs write an empty cell."""
+"""How programs write a number or a time that is absent."""
 
 _ALWAYS = (
     r"#(?:n/?[advb]|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|wert!|bezug!|zahl!|valeur!|error!?|#+)"
-    r"|err:\d+|n/a|n\.a\.?|\\n|\(null\)|\(blank\)|-?nan|null|\?+"
+    r"|(?-i:NA|NaT|<NA>)|err:\d+|n/a|n\.a\.?|\\n|\(null\)|\(blank\)|-?nan|null|\?+"
     r"|bad (?:input|data|value|quality|total|narg)|i/o timeout|(?:calc|comm|scan) (?:fail(?:ed|ure)?|off|timeout)"
     r"|no (?:data|result|sample|value|good data.*|events found.*)|pt created|intf shut|not connect(?:ed)?"
     r"|arc off-line|tag not found|\[-\d+\] .*"

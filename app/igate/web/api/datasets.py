@@ -37,7 +37,7 @@ class Reading(Body):
     dates: str | None = Field(None, description="day-first, month-first or year-first")
     header_row: int | None = Field(None, description="Counted from 1; 0 for none")
     layout: str | None = Field(None, description="wide or long")
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, Kind] = Field({}, description="Column name to type")
     missing: tuple[str, ...] = Field((), description="More numbers or words that mean missing")
     keep_codes: bool = Field(False, description="Keep numbers such as -9999")
 

@@ -56,13 +56,14 @@ def replace(request: Request, access: Editing, file: Upload) -> Response:
 def _data_page(
     request: Request, access: Access, find: str = "", offset: int = 0, problem: InputError | None = None
 ) -> Response:
+    newest = datasets.latest(access.db, access.item.id, "data")
     dataset = datasets.current(access.db, access.item.id, "data")
     return page(
         request,
         "data/data.html",
         status_of(problem),
         dataset=dataset,
-        newest=datasets.latest(access.db, access.item.id, "data"),
+        newest=newest,
         sheet=dataset and data_sheet.of_dataset(dataset, find, offset),
         matching=dataset and joins.matching_of(dataset),
         find=find,

@@ -75,14 +75,9 @@ def undo(access: Editing, dataset_id: int) -> Response:
 def _join_page(
     request: Request, access: Access, typed: JoinForm | None = None, problem: InputError | None = None
 ) -> Response:
+    newest = datasets.latest(access.db, access.item.id, joins.SECOND)
     first, second = joins.sides(access)
-    job = jobs.latest(access.db, access.item.id, "join")
-    if job and (
-        first is None
-        or second is None
-        or (job.params["recipe"]["first"], job.params["recipe"]["second"]) != (first.id, second.id)
-    ):
-        job = None
+    job = joins.last_try(access, first, second) if first and second else None
     if typed is None and first and second:
         typed = _as_tried(job) if job else _proposed(first, second)
     return page(
@@ -91,7 +86,7 @@ def _join_page(
         status_of(problem),
         first=first,
         second=second,
-        newest=datasets.latest(access.db, access.item.id, joins.SECOND),
+        newest=newest,
         job=job if job and (job.state != "done" or "started" in request.query_params) else None,
         typed=typed,
         problem=problem,
@@ -99,7 +94,7 @@ def _join_page(
 
 
 def _proposed(first: Dataset, second: Dataset) -> JoinForm:
-    """The shorter table has the samples. Join by time if both have one, and offer a column that they share as key."""
+    """The shorter table has the samples. Join by time if both have one, else by a column that they share."""
     one, other = datasets.receipt_of(first), datasets.receipt_of(second)
     names = {column.name.casefold(): column.name for column in one.columns if column.kind != "time"}
     key = next((column.name for column in other.columns if column.name.casefold() in names), "")
