@@ -3,16 +3,27 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from igate.progress import Progress, silent
 
 T = TypeVar("T")
 
-_CELLS = 300_000
+_CELLS = 200_000
 _THREADS = min(4, os.cpu_count() or 1)
+
+
+_libraries = cache(ThreadpoolController)
+
+
+def own_threads_only() -> AbstractContextManager[object]:
+    """The products in a block are small: BLAS's threads would only fight those of the blocks."""
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 def in_blocks(

@@ -1,89 +1,134 @@
 """One-off steps that the target and an SSV took together."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
+from igate.screening.evidence.contrasts import among, commonest, line
+from igate.screening.evidence.cycles import Cycle, without
+from igate.screening.evidence.memory import apply_filter, apply_transposed, fit_filter
 from igate.screening.evidence.results import Change
-from igate.screening.rows import Rows
+from igate.screening.evidence.sensors import Sensors
 
-_TARGET_SIZE, _SSV_SIZE = 3.5, 4.5
-"""In standard deviations of the series' other jumps."""
-_STANDS_OUT = 1.5
-_MAX_STEPS = 4
-_LEVELS = 4
+_TARGET_SIZE, _SSV_SIZE = 3.0, 4.5
+"""In standard errors."""
+_STANDS_OUT = 1.3
+_TARGET_STEPS, _LEVELS, _ORDER, _MIN_ROWS = 5, 4, 8, 30
 
 
-@dataclass(frozen=True)
-class _Step:
-    row: int
-    size: float
-    slack: int
-    """By how many rows its place may be wrong."""
+def best_splits(centred: np.ndarray, stride: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """The row at which a change of mean explains most of each line, to within `stride` rows, and the share
+    of the line's variance that it explains."""
+    length = centred.shape[-1]
+    rows = np.arange(stride, length, stride)
+    parts = np.add.reduceat(centred, np.append(0, rows), axis=-1) if stride > 1 else centred
+    gains = np.cumsum(parts[..., :-1], axis=-1) ** 2 * (length / (rows * (length - rows))).astype(
+        centred.dtype
+    )
+    return rows[gains.argmax(axis=-1)], gains.max(axis=-1) / np.maximum(np.vecdot(centred, centred), 1e-20)
 
 
 class JointSteps:
-    """A jump is the mean of the next few rows less that of the last few, for a few widths of 'few'."""
+    def __init__(self, sensors: Sensors, cycles: Sequence[Cycle]) -> None:
+        self._sensors, self._rows = sensors, sensors.rows
+        self._near = min(max(3, len(self._rows) // 40), 200)
+        self._steps: list[int] = []
+        if self._rows.ordered and len(self._rows) >= _MIN_ROWS:
+            self._target = without(cycles, self._levelled(self._rows.target))
+            self._sizes = _step_sizes(self._target)
+            sizes = self._sizes.copy()
+            for _ in range(_TARGET_STEPS):
+                row = int(sizes.argmax())
+                sizes[max(0, row - self._near) : row + self._near] = 0
+                self._steps += [row] if self._sudden(row) else []
 
-    def __init__(self, rows: Rows) -> None:
-        self._rows = rows
-        self._widths = sorted({max(3, len(rows) // share) for share in (300, 40, 10)})
-        self._target = self._steps(rows.target, _MAX_STEPS) if rows.ordered and len(rows) >= 30 else []
+    def shared_by(self, columns: np.ndarray) -> dict[int, Change]:
+        """Each SSV's one outstanding step, if the target stepped then too, or up to the longest delay later."""
+        if not self._steps:
+            return {}
+        changes = {}
+        scores = self._sensors.at(columns)
+        hopeful = self._sensors.categorical[columns] | self._splits_near_a_step(line(scores))
+        for column, codes in zip(columns[hopeful].tolist(), scores[hopeful], strict=True):
+            found = (self._joint_step(self._levelled(series)) for series in self._series(column, codes))
+            if change := next(filter(None, found), None):
+                changes[column] = change
+        return changes
 
-    def shared_by(self, name: str) -> Change | None:
-        """The SSV's one outstanding step, if the target stepped then too, or up to the longest delay later."""
-        if not self._target:
+    def _series(self, column: int, codes: np.ndarray) -> Iterator[np.ndarray]:
+        if not self._sensors.categorical[column]:
+            yield self._rows.values(self._sensors.names[column])
+            return
+        for level in commonest(codes, _LEVELS):
+            if self._splits_near_a_step(indicator := among(level).of(codes[None]))[0]:
+                yield np.where(np.isnan(codes), np.nan, indicator[0])
+
+    def _splits_near_a_step(self, lines: np.ndarray) -> np.ndarray:
+        """A quick look that spares nearly every SSV the slow one."""
+        rows, shares = best_splits(lines - lines.mean(axis=1, keepdims=True), max(1, self._near // 2))
+        delays = np.array(self._steps) - rows[:, None]
+        return (shares > 0.1) & (
+            (-self._near <= delays) & (delays <= self._near + self._sensors.max_lag)
+        ).any(axis=1)
+
+    def _joint_step(self, series: np.ndarray) -> Change | None:
+        sizes = _step_sizes(series)
+        row = int(sizes.argmax())
+        if sizes[row] < _SSV_SIZE or not any(
+            top > _STANDS_OUT * rest.max() for top, rest in _jumps(series, row)
+        ):
             return None
-        values = self._rows.values(name)
-        series = [values]
-        if isinstance(values, pd.Categorical):
-            commonest = np.argsort(-np.bincount(values.codes[values.codes >= 0]), kind="stable")[:_LEVELS]
-            series = [np.where(values.codes < 0, np.nan, values.codes == level) for level in commonest]
-        for step in (step for line in series for step in self._steps(line, 1)):
-            for other in self._target:
-                slack = max(step.slack, other.slack)
-                if -slack <= other.row - step.row <= slack + self._rows.question.max_lag:
-                    moment = self._rows.moment(step.row)
-                    return Change(
-                        int(self._rows.positions[step.row]), None if isinstance(moment, float) else moment
-                    )
-        return None
+        first = max(0, row - 2)
+        if not self._sudden(first + int(self._sizes[first : row + 3 + self._sensors.max_lag].argmax())):
+            return None
+        moment = self._rows.moment(row)
+        return Change(int(self._rows.positions[row]), None if isinstance(moment, float) else moment)
 
-    def _steps(self, values: np.ndarray, most: int) -> list[_Step]:
-        """The clearest steps that last. If only one is wanted, it must stand out from all other jumps."""
-        totals = np.concatenate([[0], np.cumsum(self._levelled(values))])
-        widest = self._widths[-1]
-        steps = []
-        for width in self._widths:
-            jumps = np.abs(totals[2 * width :] - 2 * totals[width:-width] + totals[: -2 * width])
-            usual = max(1.4826 * np.median(jumps[:: max(1, len(jumps) // 500)]), 1e-9 * jumps.max(), 1e-300)
-            for _ in range(most):
-                at = int(jumps.argmax())
-                top = jumps[at]
-                jumps[max(0, at - width) : at + width + 1] = 0
-                clear = (
-                    top > _TARGET_SIZE * usual
-                    if most > 1
-                    else top > max(_SSV_SIZE * usual, _STANDS_OUT * jumps.max())
-                )
-                if clear and _lasts(totals, at + width, width, widest):
-                    steps.append(_Step(at + width, top / usual, max(2, int(4 * width * (usual / top) ** 2))))
-        return sorted(steps, key=lambda step: -step.size)[: 1 if most == 1 else None]
+    def _sudden(self, row: int) -> bool:
+        """Whether the target steps at this row."""
+        return self._sizes[row] >= _TARGET_SIZE and any(
+            top > _TARGET_SIZE * 1.4826 * np.median(rest[:: len(rest) // 2000 + 1])
+            for top, rest in _jumps(self._target, row)
+        )
 
     def _levelled(self, values: np.ndarray) -> np.ndarray:
-        """Without spikes, gaps or the differences between grades."""
+        """Centred and scaled, without spikes, gaps or the differences between grades."""
         series = pd.Series(values, dtype=float)
         if self._rows.grades is not None:
             series -= series.groupby(self._rows.grades.codes).transform("mean")
         filled = series.ffill().bfill().fillna(0).to_numpy()
-        low, middle, high = np.quantile(filled[:: max(1, len(filled) // 1000)], [0.02, 0.5, 0.98])
-        return np.clip(filled, low, high) - middle
+        low, high = np.quantile(filled[:: max(1, len(filled) // 1000)], [0.02, 0.98])
+        filled = (np.clip(filled, low, high) - low) / ((high - low) or 1)
+        return filled - filled.mean()
 
 
-def _lasts(totals: np.ndarray, row: int, width: int, widest: int) -> bool:
-    def jump(reach: int) -> float:
-        first, last = max(0, row - reach), min(len(totals) - 1, row + reach)
-        return (totals[last] - totals[row]) / (last - row) - (totals[row] - totals[first]) / (row - first)
+def _step_sizes(series: np.ndarray) -> np.ndarray:
+    """For each row, the size in standard errors of a step there, by generalised least squares.
 
-    return jump(widest) / jump(width) > 0.4
+    The noise is what is left without the step that explains most.
+    """
+    length = len(series)
+    row, _ = best_splits(series)
+    noise = np.concatenate([series[:row] - series[:row].mean(), series[row:] - series[row:].mean()])
+    taps = fit_filter(noise, _ORDER)
+    innovations = apply_filter(taps, series)
+    sums = np.cumsum(apply_transposed(taps, innovations - innovations.mean())[::-1])[::-1]
+    response = np.cumsum(np.pad(taps, (0, length - len(taps))))
+    information = (np.cumsum(response**2) - np.cumsum(response) ** 2 / length)[::-1]
+    sizes = np.abs(sums) / np.sqrt(np.maximum(information, 1e-9)) / max(apply_filter(taps, noise).std(), 1e-4)
+    margin = max(5, length // 50)
+    sizes[:margin] = sizes[-margin:] = 0
+    return sizes
+
+
+def _jumps(series: np.ndarray, row: int) -> Iterator[tuple[float, np.ndarray]]:
+    """How far the mean of a few rows jumps at `row`, and how far everywhere else, for a few sizes of few.
+
+    Drift can give a large step by least squares, but not a sudden one.
+    """
+    totals = np.concatenate([[0], np.cumsum(series)])
+    for width in {2, max(2, len(series) // 100), max(2, len(series) // 20)}:
+        if width <= row <= len(series) - width:
+            jumps = np.abs(totals[2 * width :] - 2 * totals[width:-width] + totals[: -2 * width])
+            yield jumps[row - width], np.delete(jumps, slice(max(0, row - 2 * width), row))

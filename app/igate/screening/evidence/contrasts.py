@@ -15,11 +15,12 @@ class Contrast:
 
 
 def line(scores: np.ndarray) -> np.ndarray:
-    return np.fmax(scores, 0) + np.fmin(scores, 0)
+    # Through the bits, because NaN times 0 is NaN, and np.where takes twice as long.
+    return (scores.view(np.int32) * (scores == scores)).view(np.float32)
 
 
 def square(scores: np.ndarray) -> np.ndarray:
-    return np.fmax(scores * scores, 0)
+    return np.square(line(scores))
 
 
 def _step(share: float, edge: float) -> Contrast:
@@ -46,6 +47,12 @@ TWO_VALUED = (Contrast(1.0, line),)
 
 def among(levels: np.ndarray, share: float = 1.0) -> Contrast:
     return Contrast(share, lambda codes: np.isin(codes, levels).astype(np.float32))
+
+
+def commonest(codes: np.ndarray, most: int) -> np.ndarray:
+    """A category's most common levels, but never all of them: the last one is what the others leave."""
+    counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp))
+    return np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts) - 1)]
 
 
 def level_splits(codes: np.ndarray, weights: np.ndarray) -> list[Contrast]:

@@ -14,7 +14,7 @@ _HOUR, _DAY, _WEEK = 3600, 86_400, 604_800
 _REPEATS = 4
 """A cycle must come round this often. Slower ones are drift."""
 _LONGEST = 2100
-_MAX_CYCLES = 6
+_MAX_CYCLES = 4
 _SIGNIFICANCE = 0.002
 
 
@@ -41,20 +41,26 @@ class Cycle:
 class Calendar:
     """The rows' places in time, and the cycles that can be looked for in them."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, common: np.ndarray) -> None:
+        """`common` is what the SSVs have in common. Its cycles count as the target's, however faint they
+        are there: a cycle too faint to find in the target can still pass for the effect of a cycling SSV."""
         self.natural = list(_natural_cycles(rows.clock)) if rows.ordered and rows.timeline.dated else []
         self._rulers = _rulers(rows) if rows.ordered else []
+        self._known: list[Cycle] = []
+        self._known = self.cycles_in(common)
 
     def cycles_in(self, series: np.ndarray) -> list[Cycle]:
         """Take out the clearest cycle, and look again until none is significant."""
-        found: list[Cycle] = []
-        rest = series.astype(np.float64)
-        while self._rulers and len(found) < _MAX_CYCLES and rest.std() > 1e-4:
+        found = list(self._known)
+        rest = without(found, series.astype(np.float64))
+        for _ in range(_MAX_CYCLES if self._rulers else 0):
             innovations = apply_filter(fit_filter(rest, 2), rest - rest.mean())
             innovations -= innovations.mean()
-            judged = [(_surprise(c, innovations, tries), c) for c, tries in self._candidates(innovations)]
-            surprise, cycle = max(judged, key=lambda pair: pair[0], default=(0.0, None))
-            if cycle is None or surprise <= 0:
+            room = len(rest) / 3 - sum(cycle.freedom for cycle in found)
+            candidates = (pair for pair in self._candidates(innovations) if 0 < pair[0].freedom < room)
+            judged = ((_gain(cycle, innovations, tries), cycle) for cycle, tries in candidates)
+            gain, cycle = max(judged, key=lambda pair: pair[0], default=(0.0, None))
+            if cycle is None or gain <= 0 or rest.std() < 1e-4:
                 break
             found.append(cycle)
             rest = rest - cycle.fitted(rest)
@@ -120,12 +126,12 @@ def _rulers(rows: Rows) -> list[np.ndarray]:
     return rulers
 
 
-def _surprise(cycle: Cycle, innovations: np.ndarray, tries: int) -> float:
+def _gain(cycle: Cycle, innovations: np.ndarray, tries: int) -> float:
     """Positive if the cycle's F-test is significant after paying for the tries; then, the more the better."""
     fitted = cycle.fitted(innovations)
     explained, total = fitted @ fitted, innovations @ innovations
     spare = len(innovations) - cycle.freedom - 1
-    if not cycle.freedom or spare < len(innovations) / 2 or total <= 0:
+    if total <= 0:
         return 0.0
     left = max(total - explained, 1e-12 * total)
     if fdtrc(cycle.freedom, spare, explained / cycle.freedom / (left / spare)) * tries > _SIGNIFICANCE:
@@ -152,7 +158,7 @@ def _whole_periods(innovations: np.ndarray, ticks: np.ndarray) -> Iterator[tuple
 
 
 def _waves(innovations: np.ndarray, ticks: np.ndarray) -> Iterator[tuple[Cycle, int]]:
-    """The sharpest line of the spectrum, alone and with its harmonics."""
+    """The cycle of the spectrum's sharpest line: as a few sine waves, and as a mean for each slice of it."""
     span = int(ticks[-1]) + 1
     size = fft.next_fast_len(4 * span, real=True)
     power = np.abs(fft.rfft(np.bincount(ticks, innovations), size)) ** 2
@@ -164,12 +170,25 @@ def _waves(innovations: np.ndarray, ticks: np.ndarray) -> Iterator[tuple[Cycle, 
     around = np.median(power[max(1, peak - 80) : peak + 80]) / np.log(2)
     if power[peak] <= around * np.log(span / 2 / _SIGNIFICANCE):
         return
-    left, top, right = np.sqrt(power[peak - 1 : peak + 2])
-    turns = ticks * (peak + np.clip((right - left) / max(2 * (2 * top - left - right), 1e-12), -1, 1)) / size
-    phases = _codes(np.floor(turns % 1 * 24))
+    frequency = _fundamental(power / (innovations @ innovations), peak, lowest) / size
+    turns = ticks * frequency % 1
+    phases = _codes(np.floor(turns * min(4 / frequency, len(ticks) // 6)))
+    yield Cycle("repeating", phases), span // 2
     for harmonics in (1, 4, 12):
-        angles = 2 * np.pi * np.outer(np.arange(1, harmonics + 1), turns % 1).astype(np.float32)
+        angles = 2 * np.pi * np.outer(np.arange(1, harmonics + 1), turns).astype(np.float32)
         yield Cycle("repeating", phases, _orthonormal(np.vstack([np.cos(angles), np.sin(angles)]))), span // 2
+
+
+def _fundamental(power: np.ndarray, peak: int, lowest: int) -> float:
+    """The peak may be a harmonic. Of its whole fractions, the one whose multiples hold most beyond noise."""
+    left, top, right = np.sqrt(power[peak - 1 : peak + 2])
+    centre = peak + np.clip((right - left) / max(2 * (2 * top - left - right), 1e-12), -1, 1)
+    nudges = np.linspace(-1, 1, 81)
+    trials = (centre + nudges) / np.arange(1, min(8, peak // lowest) + 1)[:, None]
+    multiples = trials[..., None] * np.arange(1, 25)
+    heights = np.interp(multiples, np.arange(len(power)), power, right=0)
+    beyond_noise = np.maximum(heights - 4, 0).sum(axis=-1) * (1 - 0.05 * np.arange(len(trials)))[:, None]
+    return float(trials.ravel()[np.argmax(beyond_noise - 0.01 * np.abs(nudges))])
 
 
 def _orthonormal(waves: np.ndarray) -> np.ndarray:

@@ -1,12 +1,13 @@
 """Columns that look like a grade or an operating mode, within which the screening should be done."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from igate.screening.columns import Columns
 from igate.screening.evidence.scores import normal_scores
+from igate.screening.rows import Rows
 
 _NAMED = re.compile(
     r"grade|product|recipe|(?<![a-z])mode(?![a-z])|variant|sku|alloy|campaign|regime", re.IGNORECASE
@@ -15,30 +16,30 @@ _MAX_GRADES = 30
 _ROWS, _SENSORS, _CANDIDATES = 2000, 300, 200
 
 
-def looks_like_grade(frame: pd.DataFrame, target: str | None = None) -> list[str]:
-    """Columns of few values that are named like a grade, or that set the level of many others. Likeliest first."""
-    picked = np.sort(np.random.default_rng(0).permutation(len(frame))[:_ROWS])
-    columns = Columns(frame.take(picked) if len(frame) > _ROWS else frame)
+def looks_like_grade(rows: Rows, names: Sequence[str]) -> list[str]:
+    """Columns of few values that are named like a grade, or set the level of many others. Likeliest first."""
+    sample = rows.take(np.sort(np.random.default_rng(0).permutation(len(rows))[:_ROWS]))
+    glance = rows.positions[:3]
     candidates, measured = {}, []
-    for name in sorted(name for name, kind in columns.kinds.items() if kind != "time"):
-        codes = _grade_codes(columns[name])
-        if codes is not None and name != target:
+    for name in sorted(names):
+        number = rows.kind(name) == "number"
+        labels = not number or not any(value % 1 > 0 for value in rows.columns[name][glance].tolist())
+        if labels and (codes := _grade_codes(sample.values(name))) is not None:
             candidates[name] = codes
-        elif codes is None and columns.kind(name) == "number":
+        elif number:
             measured.append(name)
+    if not candidates:
+        return []
     measured = measured[:: len(measured) // _SENSORS + 1]
-    scores = normal_scores(
-        np.array([columns[name] for name in measured]).reshape(len(measured), columns.length)
-    )
+    scores = normal_scores(sample.matrix(measured))
     likely = {}
     for name in sorted(candidates, key=lambda name: not _NAMED.search(name))[:_CANDIDATES]:
         named, codes = bool(_NAMED.search(name)), candidates[name]
         set_by_it = int(np.count_nonzero(_explained_shares(codes, scores) > 0.5))
         # A column that changes only once or twice seems to set every sensor that drifts.
         recurs = np.count_nonzero(np.diff(codes)) >= codes.max() + 3
-        labels = columns.kind(name) != "number" or not np.any(columns[name] % 1 > 0)
-        if labels and (named or (recurs and set_by_it >= max(2, 0.15 * len(measured)))):
-            likely[name] = (set_by_it + named * len(measured) / 2, named)
+        if named or (recurs and set_by_it >= max(2, 0.15 * len(measured))):
+            likely[name] = set_by_it + named * (len(measured) + 1) / 2
     return sorted(likely, key=lambda name: likely[name], reverse=True)
 
 

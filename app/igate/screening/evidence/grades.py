@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.special import chdtrc, ndtr
 
 from igate.screening.evidence.bands import Merit, ranges_of
-from igate.screening.evidence.findings import Finding, contrast_of
+from igate.screening.evidence.looks import Finding
 from igate.screening.evidence.results import GradeEffect
+from igate.screening.evidence.scores import normal_scores
 from igate.screening.evidence.sensors import Sensors
 from igate.screening.rows import Rows
 
@@ -26,7 +27,7 @@ def grade_effects(sensors: Sensors, column: int, found: Finding, merit: Merit) -
         for grade, size in zip(rows.grades.categories, sizes, strict=True)
     ]
     scores = sensors.at([column], [found.lag])[0]
-    whitened = response.whitened(contrast_of(scores, found.contrast, response))
+    whitened = response.whitened(response.centred(found.contrast.of(scores), ~np.isnan(scores)))
     values = rows.values(sensors.names[column], found.lag)
     for index, stratum in enumerate(response.strata):
         part, news = whitened[stratum.members], response.innovations[stratum.members]
@@ -62,7 +63,7 @@ def runs_apart(rows: Rows, values: np.ndarray | pd.Categorical) -> bool:
     """Whether the grades run an SSV at such different levels that no one band suits them all."""
     if rows.grades is None or isinstance(values, pd.Categorical):
         return False
-    series = pd.Series(values)
+    series = pd.Series(normal_scores(values[None])[0])
     return bool(series.groupby(rows.grades.codes).transform("mean").var() > 0.25 * series.var())
 
 

@@ -8,12 +8,17 @@ from igate.screening.evidence.response import Response
 _CLOSE = 0.9
 
 
-def tracks_target(scores: np.ndarray, response: Response) -> bool:
+def tracks_target(scores: np.ndarray, categorical: bool, response: Response) -> bool:
     """Whether the correlation is at least 0.9 of the most that the target's ties allow.
 
     No measurement can correlate by more than 0.5 with a failure that comes once in twenty rows.
     """
     known = ~np.isnan(scores)
+    if categorical:
+        codes = scores[known].astype(np.intp)
+        scores[known] = (np.bincount(codes, response.scores[known]) / np.maximum(np.bincount(codes), 1))[
+            codes
+        ]
     x, y = response.centred(np.where(known, scores, 0), known)[known], response.scores[known]
     closeness = abs(_correlation(x, y))
     if not 0.25 <= closeness < _CLOSE:

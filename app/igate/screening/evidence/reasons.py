@@ -1,7 +1,7 @@
 """Why an SSV has its label, in an engineer's words."""
 
-from igate.screening.evidence.results import Evidence, Shape
-from igate.screening.question import Question
+from igate.screening.evidence.results import Change, Evidence, Shape
+from igate.screening.rows import Rows
 
 NO_SIGN = "All rows together show no link to the target beyond what chance gives."
 SET_BY_GRADE = "It is constant within each grade, so its effect can't be told from the grade's."
@@ -19,13 +19,13 @@ _SHAPES: dict[Shape | None, str] = {
 }
 
 
-def confirmed(evidence: Evidence, question: Question, ordered: bool, schedule: bool) -> str:
-    grade = evidence.bands_grade
+def confirmed(evidence: Evidence, rows: Rows, schedule: bool) -> str:
+    question, grade = rows.question, evidence.bands_grade
     target = f"the share of “{question.best}”" if question.categorical else f"“{question.target}”"
     effect = _SHAPES[evidence.shape].format(target=target)
     where = f"In “{grade}”" if grade else "Within grades" if question.by else "Over all rows"
     delay = f", {evidence.lag:,} {'row' if evidence.lag == 1 else 'rows'} later" if evidence.lag else ""
-    beyond = "chance or drift" if ordered else "chance"
+    beyond = "chance or drift" if rows.ordered else "chance"
     sentences = [f"{where}, {effect}{delay}. That is more than {beyond} would give."]
     if evidence.grades_disagree:
         sentences.append("The effect is not the same in all grades.")
@@ -38,12 +38,9 @@ def confirmed(evidence: Evidence, question: Question, ordered: bool, schedule: b
     return " ".join(sentences)
 
 
-def one_off(evidence: Evidence) -> str:
-    assert evidence.change
-    time = evidence.change.time
-    when = (
-        f"on {time:%Y-%m-%d %H:%M}".removesuffix(" 00:00") if time else f"at row {evidence.change.row + 1:,}"
-    )
+def one_off(change: Change) -> str:
+    time = change.time
+    when = f"on {time:%Y-%m-%d %H:%M}".removesuffix(" 00:00") if time else f"at row {change.row + 1:,}"
     return (
         f"It and the target stepped together once, {when}. One event can't be told from a coincidence, "
         "but this may well be the cause: find out what else changed then."

@@ -14,7 +14,7 @@ from igate.screening.evidence.tails import Cumulants
 from igate.screening.rows import Rows
 
 MIN_GRADE_ROWS = 12
-_CLIP = 4.0
+_CLIP = 3.0
 _NO_FILTER = np.ones(1)
 
 
@@ -73,6 +73,10 @@ class Response:
     def ignoring_time(self) -> "Response":
         strata = tuple(replace(stratum, taps=_NO_FILTER) for stratum in self.strata)
         return replace(self, strata=strata, cycles=(), ordered=False, rotates=False)
+
+    @property
+    def size(self) -> int:
+        return sum(stratum.size for stratum in self.strata)
 
     @property
     def order(self) -> int:
@@ -137,7 +141,7 @@ class Response:
         news = self.news(self.scores)
         for stratum in () if self.rare else self.strata:
             part = news[stratum.members]
-            limit = _CLIP * np.clip(part, -_CLIP * part.std(), _CLIP * part.std()).std()
+            limit = max(_CLIP * 1.4826 * np.median(np.abs(part)), part.std())
             news[stratum.members] = np.clip(part, -limit, limit)
         return self.centred(news)
 

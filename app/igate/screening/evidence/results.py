@@ -58,7 +58,7 @@ class Evidence:
     grades: tuple[GradeEffect, ...] = ()
     grades_disagree: bool = False
     good_band: Band | None = None
-    """The bands and levels are from all rows, and given for confirmed and trend-only SSVs."""
+    """From all rows. Given for confirmed SSVs, one-off steps and trend-only categories."""
     bad_band: Band | None = None
     other_bad_band: Band | None = None
     """For a sweet spot: the bad range on the other side of the good band."""

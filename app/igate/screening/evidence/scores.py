@@ -18,7 +18,8 @@ def normal_scores(values: np.ndarray) -> np.ndarray:
     """
     lines, length = values.shape
     low_bits = (1 << length.bit_length()) - 1
-    packed = np.fmax(np.fmin(values, _MISSING), -_MISSING, order="C")
+    packed = np.fmin(values, _MISSING, order="C")
+    np.maximum(packed, -_MISSING, out=packed)
     known = np.count_nonzero(packed < _MISSING, axis=1)
     packed += 0.0  # so that −0 ties with 0
     bits = packed.view(np.int64)
@@ -26,12 +27,10 @@ def normal_scores(values: np.ndarray) -> np.ndarray:
     bits |= np.arange(length)
     packed.sort(axis=1)
     positions = bits & low_bits
+    positions += np.arange(lines)[:, None] * length
     bits &= ~low_bits
     scores = np.empty((lines, length), np.float32)
-    for line, keys, places, count in zip(scores, bits, positions, known, strict=True):
-        line[places[count:]] = np.nan
-        if count:
-            line[places[:count]] = _of_sorted(keys[:count])
+    scores.reshape(-1)[positions.reshape(-1)] = _of_sorted(bits, known)
     return scores
 
 
@@ -78,13 +77,19 @@ def _reach(filled: np.ndarray, known: np.ndarray) -> np.ndarray:
     return np.where(correlation > 3 / np.sqrt(np.maximum(known, 1)), reach, 0)
 
 
-def _of_sorted(keys: np.ndarray) -> np.ndarray:
-    edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
-    middles = (edges[1:] + edges[:-1]) * (_RESOLUTION / 2 / len(keys))
-    scores = _quantiles().take(middles.astype(np.intp))
-    return scores if len(scores) == len(keys) else scores.repeat(edges[1:] - edges[:-1])
+def _of_sorted(keys: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The scores of sorted lines, end to end. The missing values are each line's last run of equal keys."""
+    lines, length = keys.shape
+    new = np.ones((lines, length), bool)
+    np.not_equal(keys[:, 1:], keys[:, :-1], out=new[:, 1:])
+    edges = np.append(np.flatnonzero(new), new.size)
+    runs = np.diff(np.searchsorted(edges, np.arange(lines + 1) * length))
+    middles = edges[1:] + edges[:-1] - (2 * length * np.arange(lines)).repeat(runs)
+    places = middles * (_RESOLUTION / 2 / np.maximum(known, 0.1)).repeat(runs)
+    return _quantiles().take(places.astype(np.intp), mode="clip").repeat(np.diff(edges))
 
 
 @cache
 def _quantiles() -> np.ndarray:
-    return ndtri((np.arange(_RESOLUTION) + 0.5) / _RESOLUTION).astype(np.float32)
+    """With NaN after the last one, for the ranks past the known values."""
+    return np.append(ndtri((np.arange(_RESOLUTION) + 0.5) / _RESOLUTION), np.nan).astype(np.float32)

@@ -10,40 +10,43 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from igate.screening.evidence.contrasts import Contrast, among, line, square
-from igate.screening.evidence.response import Response, Rotations
+from igate.screening.evidence.contrasts import Contrast, among, commonest, line, square
+from igate.screening.evidence.response import Response
 from igate.screening.evidence.sensors import Sensors
 from igate.screening.evidence.significance import log_two_sided
 
-_SAMPLE_RUNS, _RUN = 4, 512
+_SAMPLE_RUNS, _RUN = 8, 512
+_REACH = 40
+_DECAYS = np.linspace(0, 1, 101)
 _LAG_GRADES = _LAG_LEVELS = 6
 _ALIKE, _OPPOSED, _ALONE = 0.7, 0.15, 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Pick:
-    contrast: Contrast
+class Picks:
+    """One for each line."""
+
+    contrasts: list[Contrast]
     signs: np.ndarray
     """1, −1 or 0 for each stratum."""
-    log_share: float
-    rough_log_p: float
+    log_shares: np.ndarray
+    rough_log_p: np.ndarray
     """With the share paid for."""
 
 
 class ShapeSearch:
     def __init__(self, response: Response) -> None:
-        self._rotates = response.rotates
-        self._weights = np.vstack([response.weights, np.ones(len(response.scores), np.float32)])
-        self._sample = _sample(len(response.scores))
-        total = response.weights.sum(axis=0)
+        length = len(response.scores)
+        self._weights = np.vstack([response.weights, np.ones(length, np.float32)])
+        self._sample = _sample(length)
         energy = np.maximum(np.vecdot(response.weights, response.weights), 1e-12)
         self._shares = energy / energy.sum()
-        self._noise = energy.sum() / len(total)
-        sampled = total[self._sample]
-        self._rotations = Rotations(sampled * np.sqrt(self._noise / max(np.mean(sampled**2), 1e-12)))
+        self._noise = energy.sum() / length
+        total, lags = response.weights.sum(axis=0), np.arange(1, min(_REACH, length // 4))
+        covariances = np.array([total[lag:] @ total[:-lag] for lag in lags]) / length
+        self._echo = 2 * _DECAYS[:, None] ** (lags - 1) @ covariances if response.rotates else None
 
-    def pick(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> list[Pick]:
-        """For each line of values."""
+    def pick(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> Picks:
         known = (~np.isnan(values)).astype(np.float32)
         known_sums = np.vecdot(known[:, None], self._weights)
         z = np.stack(
@@ -52,26 +55,33 @@ class ShapeSearch:
         patterns, pattern_shares = self._patterns(z)
         log_shares = np.log([contrast.share for contrast in contrasts])[:, None] + np.log(pattern_shares)
         paid = (log_two_sided(patterns) - log_shares).reshape(len(values), -1)
-        picks = []
-        for row, best in enumerate(paid.argmin(axis=1).tolist()):
-            contrast, pattern = divmod(best, len(pattern_shares))
-            signs = self._signs(z[row, contrast], pattern)
-            picks.append(Pick(contrasts[contrast], signs, log_shares[contrast, pattern], paid[row, best]))
-        return picks
+        chosen, pattern = np.divmod(paid.argmin(axis=1), len(pattern_shares))
+        signs = self._signs(z[np.arange(len(z)), chosen], pattern[:, None])
+        return Picks(
+            [contrasts[index] for index in chosen.tolist()],
+            signs,
+            log_shares[chosen, pattern],
+            paid.min(axis=1),
+        )
 
     def _deviates(self, lines: np.ndarray, known: np.ndarray, known_sums: np.ndarray) -> np.ndarray:
         """Each stratum's part of the z of all strata together."""
         sums = np.vecdot(lines[:, None], self._weights)
         means = sums[:, -1:] / np.maximum(known_sums[:, -1:], 1)
         spread = np.vecdot(lines, lines) - means[:, 0] * sums[:, -1]
-        noise = np.full(len(lines), self._noise)
-        if self._rotates:
-            sample = lines[:, self._sample] - means * known[:, self._sample]
-            energy = np.vecdot(sample, sample)
-            np.divide(self._rotations.mean_square(sample), energy, out=noise, where=energy > 0.5)
+        noise = self._noise + self._echoed(lines[:, self._sample], known[:, self._sample], means)
         varies = spread > 1e-5 * np.abs(sums[:, -1]) + 1e-4
-        scale = np.where(varies, 1 / np.sqrt(np.maximum(spread * noise, 1e-12)), 0)
+        scale = varies / np.sqrt(np.maximum(spread * np.maximum(noise, 0.005 * self._noise), 1e-12))
         return (sums - means * known_sums)[:, :-1] * scale[:, None]
+
+    def _echoed(self, lines: np.ndarray, known: np.ndarray, means: np.ndarray) -> np.ndarray | float:
+        """2 Σ ρ(h) γ(h) over lags h ≥ 1, for a line whose autocorrelation ρ decays as from lag 1 to lag 2."""
+        if self._echo is None:
+            return 0.0
+        lines = lines - means * known
+        energy = np.maximum(np.vecdot(lines, lines), 0.5)
+        first, second = (np.vecdot(lines[:, lag:], lines[:, :-lag]) / energy for lag in (1, 2))
+        return first * np.interp(second / np.maximum(first, 0.1), _DECAYS, self._echo)
 
     def _patterns(self, z: np.ndarray) -> tuple[np.ndarray, list[float]]:
         """The same effect in all grades, the same size with either sign, or an effect in one grade only."""
@@ -81,12 +91,9 @@ class ShapeSearch:
         patterns = [z.sum(axis=-1), np.abs(z).sum(axis=-1), (np.abs(z) / np.sqrt(self._shares)).max(axis=-1)]
         return np.stack(patterns, axis=-1), [_ALIKE, _OPPOSED / (2.0 ** (grades - 1) - 1), _ALONE / grades]
 
-    def _signs(self, z: np.ndarray, pattern: int) -> np.ndarray:
-        if pattern == 0:
-            return np.ones(len(z))
-        if pattern == 1:
-            return np.where(z < 0, -1.0, 1.0)
-        return np.eye(len(z))[np.argmax(np.abs(z) / np.sqrt(self._shares))]
+    def _signs(self, z: np.ndarray, pattern: np.ndarray) -> np.ndarray:
+        alone = np.eye(z.shape[1])[np.argmax(np.abs(z) / np.sqrt(self._shares), axis=1)]
+        return np.choose(pattern, [1, np.where(z < 0, -1, 1), alone]).astype(np.float32)
 
 
 class LagSearch:
@@ -109,8 +116,7 @@ class LagSearch:
         values = self._sensors.lines[columns]
         known = ~np.isnan(values)
         if self._sensors.categorical[columns[0]]:
-            commonest = np.argsort(-np.bincount(values[known].astype(np.intp)), kind="stable")
-            shapes = [among(level).of for level in commonest[: min(_LAG_LEVELS, len(commonest) - 1)]]
+            shapes = [among(level).of for level in commonest(values, _LAG_LEVELS)]
         else:
             shapes = [line, square]
         fits = np.zeros((len(self._spectra), len(columns), len(self.log_shares)))

@@ -8,10 +8,12 @@ import pandas as pd
 
 from igate.progress import Progress
 from igate.screening.evidence.blocks import in_blocks
+from igate.screening.evidence.contrasts import line
 from igate.screening.evidence.scores import carry_over_gaps, scores_within
 from igate.screening.rows import Rows
 
 FEW_VALUES = 12
+_BLENDED = 48
 
 
 class Sensors:
@@ -52,6 +54,22 @@ class Sensors:
             [self.lines[c].take(self.on_grid - lag) for c, lag in zip(columns, lags, strict=True)]
         )
 
+    def common(self) -> np.ndarray:
+        """The blend of some of the numeric SSVs that moves most from row to row: where a shared cycle is clearest."""
+        columns = np.flatnonzero(~self.categorical)
+        if not len(columns):
+            return np.zeros(len(self.rows))
+        levels = line(self.at(columns[:: len(columns) // _BLENDED + 1]))
+        moves = np.diff(levels)
+        products = (moves @ moves.T).astype(np.float64)
+        sizes = np.sqrt(np.maximum(products.diagonal(), 1e-6))
+        blend = (
+            np.linalg.eigh(products / np.outer(sizes, sizes))[1][:, -1]
+            * sizes.max(initial=1)
+            / np.maximum(sizes, 0.05 * sizes.max())
+        )
+        return blend.astype(np.float32) @ levels
+
     def _score(self, columns: np.ndarray) -> None:
         values = self._source.matrix([self.names[column] for column in columns])
         self.distinct[columns] = _distinct(values)
@@ -84,6 +102,6 @@ def _distinct(values: np.ndarray) -> np.ndarray:
     """Most columns show in a glance that they have many values, and are read no further."""
     glance = np.sort(values[:, :: max(1, values.shape[1] // 64)], axis=1)
     counts = 1 + np.count_nonzero(glance[:, 1:] > glance[:, :-1], axis=1)
-    for line in np.flatnonzero(counts <= FEW_VALUES):
-        counts[line] = np.count_nonzero(~np.isnan(pd.unique(values[line])))
+    for column in np.flatnonzero(counts <= FEW_VALUES):
+        counts[column] = np.count_nonzero(~np.isnan(pd.unique(values[column])))
     return counts

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 _BINS = 48
-_TILTS = np.sinh(np.linspace(-6.5, 6.5, 260)) / 2
+_MOST = 1.15
+"""A light tail may raise z by this factor and no more: the draws are not quite independent."""
+_TILTS = np.sinh(np.linspace(-6.5, 6.5, 120)) / 2
 _LADDER = np.geomspace(0.05, 24, 28)
 
 
@@ -34,7 +36,7 @@ class Cumulants:
 
 
 def normal_equivalent(z: float, parts: Sequence[tuple[np.ndarray, Cumulants]]) -> float:
-    """The normal deviate with the same upper tail as z standard deviations of Σ weight·e, and at most z.
+    """The normal deviate with the same upper tail as z standard deviations of Σ weight·e.
 
     `parts` has the weights and the innovations of each grade. This is the saddlepoint approximation r*.
     """
@@ -53,7 +55,7 @@ def normal_equivalent(z: float, parts: Sequence[tuple[np.ndarray, Cumulants]]) -
         ratio = (root + np.log(_LADDER * np.sqrt(curve) / root) / root) / slope
     # The approximation fails where the sum nears the largest value that it can take.
     usable = np.logical_and.accumulate((curve > 0.02) & np.isfinite(ratio))
-    return z * float(np.clip(np.interp(z, slope[usable], ratio[usable]), 0, 1)) if usable.any() else 0.0
+    return z * float(np.clip(np.interp(z, slope[usable], ratio[usable]), 0, _MOST)) if usable.any() else 0.0
 
 
 def _binned(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,121 @@
+"""One look at the target: search each SSV's contrasts, and test the pick."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import ndtri
+
+from igate.progress import Progress, silent
+from igate.screening.evidence.blocks import in_blocks
+from igate.screening.evidence.changes import best_splits
+from igate.screening.evidence.contrasts import NUMERIC, TWO_VALUED, Contrast, level_splits
+from igate.screening.evidence.response import Response
+from igate.screening.evidence.search import LagSearch, ShapeSearch
+from igate.screening.evidence.sensors import Sensors
+from igate.screening.evidence.significance import deviates, log_two_sided
+
+_HOPELESS = np.log(0.2)
+"""A pick with a rough p-value above this keeps it, and is spared the full test."""
+_NOTABLE = 0.07
+_MOSTLY_ONE_STEP = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    log_p: float
+    """With every search paid for."""
+    lag: int
+    contrast: Contrast
+    response: Response
+    """What it was tested against."""
+    schedule: bool
+    probable_outcome: bool = False
+    by_distance: bool = False
+    """Whether it is the distance from the aim that was tested, and not the raw target."""
+
+    def paying(self, share: float) -> "Finding":
+        return replace(self, log_p=min(0.0, self.log_p - math.log(share)))
+
+
+def look(
+    sensors: Sensors, columns: Sequence[int], response: Response, schedules: np.ndarray, progress: Progress
+) -> dict[int, Finding]:
+    found: dict[int, Finding] = {}
+    for schedule in (False, True):
+        chosen = np.array([column for column in columns if schedules[column] == schedule], int)
+        if len(chosen):
+            test = _Test(sensors, response.with_cycles if schedule else response, schedule)
+            report = silent if schedule else progress
+            for block in in_blocks(test.run, chosen, sensors.lines.shape[1], report, "Testing on all rows"):
+                found |= block
+    return found
+
+
+class _Test:
+    def __init__(self, sensors: Sensors, response: Response, schedule: bool) -> None:
+        self._sensors, self._response, self._schedule = sensors, response, schedule
+        self._shapes = ShapeSearch(response)
+        # A schedule comes round again, so that one lag is as good as another.
+        self._lags = LagSearch(sensors, response) if sensors.max_lag and not schedule else None
+
+    def run(self, columns: np.ndarray) -> dict[int, Finding]:
+        categorical = self._sensors.categorical[columns]
+        two_valued = self._sensors.distinct[columns] == 2
+        alike = [
+            columns[~categorical & ~two_valued],
+            columns[~categorical & two_valued],
+            *columns[categorical, None],
+        ]
+        return {
+            column: found for some in alike if len(some) for column, found in self._run_alike(some).items()
+        }
+
+    def _run_alike(self, columns: np.ndarray) -> dict[int, Finding]:
+        lags = self._lags.pick(columns) if self._lags else np.zeros(len(columns), int)
+        lag_shares = self._lags.log_shares[lags] if self._lags else np.zeros(len(columns))
+        values = self._sensors.at(columns, lags)
+        if self._sensors.categorical[columns[0]]:
+            picks = self._shapes.pick(values, level_splits(values[0], self._response.weights))
+        else:
+            picks = self._shapes.pick(
+                values, TWO_VALUED if self._sensors.distinct[columns[0]] == 2 else NUMERIC
+            )
+        log_p = picks.rough_log_p - lag_shares
+        hopeful = np.flatnonzero(log_p < _HOPELESS)
+        if len(hopeful):
+            contrasts = np.stack([picks.contrasts[row].of(values[row]) for row in hopeful])
+            log_shares = (picks.log_shares + lag_shares)[hopeful]
+            notable = -ndtri(_NOTABLE / 2 * np.exp(log_shares))
+            z = self._deviates(
+                contrasts, ~np.isnan(values[hopeful]), picks.signs[hopeful], np.minimum(notable, 3.5)
+            )
+            log_p[hopeful] = log_two_sided(z) - log_shares
+        results = zip(np.minimum(log_p, 0).tolist(), lags.tolist(), picks.contrasts, strict=True)
+        return {
+            column: Finding(*result, self._response, self._schedule)
+            for column, result in zip(columns.tolist(), results, strict=True)
+        }
+
+    def _deviates(
+        self, lines: np.ndarray, known: np.ndarray, signs: np.ndarray, notable: np.ndarray
+    ) -> np.ndarray:
+        """A contrast that is mostly one step must also show its effect on either side of that step."""
+        contrasts = self._signed(lines, known, signs)
+        z = deviates(contrasts, self._response, notable)
+        stepped = best_splits(contrasts, contrasts.shape[1] // 100 + 1)[1] > _MOSTLY_ONE_STEP
+        for row in np.flatnonzero(stepped & (np.abs(z) > notable) & self._response.ordered):
+            split, _ = best_splits(contrasts[row])
+            sides = known[[row, row]]
+            sides[0, split:] = sides[1, :split] = False
+            within = self._signed(lines[row] * sides, sides, signs[[row]]).sum(axis=0, keepdims=True)
+            z[row] *= np.clip(deviates(within, self._response)[0] / z[row], 0, 1)
+        return z
+
+    def _signed(self, lines: np.ndarray, known: np.ndarray, signs: np.ndarray) -> np.ndarray:
+        contrasts = self._response.centred(lines, known)
+        if (signs != 1).any():
+            for stratum, sign in zip(self._response.strata, signs.T, strict=True):
+                contrasts[:, stratum.members] *= sign[:, None]
+        return contrasts
