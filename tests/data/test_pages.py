@@ -53,7 +53,7 @@ def test_what_is_no_table_is_refused_at_once_and_the_title_stays(site, content, 
 def test_a_failed_replacement_leaves_the_data_in_use(site):
     item_id = start(site)
     site.client().post(f"/analyses/{item_id}/data", files={"file": ("new.csv", b"a,b\n")})
-    assert data(site, item_id)["error"] == "The table has a header but no rows of data."
+    assert data(site, item_id)["error"] == "The table is empty: it has a header but no rows of data."
     assert "Still in use: plant.csv" in site.client().get(f"/analyses/{item_id}/data").text
 
 

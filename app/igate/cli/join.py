@@ -51,7 +51,7 @@ def join(
     reading: "ReadOptions",
     readings_options: "ReadOptions",
 ) -> None:
-    """Add process readings to lab samples, by time or by a key. Readings from after a sample's time are never used."""
+    """Add process readings to lab samples, by time or by a key."""
     from igate.api.outputs import check_outputs
     from igate.reports.tables import table_csv, table_parquet
     from igate.tables import joining

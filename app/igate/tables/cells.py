@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from igate.tables.table import Source
 
-Cells = pa.ChunkedArray
+Cells: TypeAlias = pa.ChunkedArray
 """Of type string, float64 or timestamp. An empty cell is null."""
 
 _TEXT = pa.string()

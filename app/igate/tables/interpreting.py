@@ -30,8 +30,9 @@ def interpret(
 ) -> tuple[list[Typed], Receipt]:
     """`kinds` are those that the source itself declares. The user's come before them."""
     if not grid.columns or not grid.rows:
-        found = "has a header but no rows of data" if grid.columns else "is empty"
-        raise InputError(f"The table {found}.")
+        raise InputError(
+            f"The table is empty{': it has a header but no rows of data' if grid.columns else ''}."
+        )
     settle_names(grid)
     kinds = (kinds or {}) | dict.fromkeys(grid.names[: options.id_columns], "text")
     times = _arrange(grid, options, kinds)
@@ -50,7 +51,7 @@ def interpret(
         typed = typed_at(at)
         # The cells are let go one by one, so that the table is never held twice.
         grid.columns[at] = None
-        return typed, describe(grid.names[at], grid.units[at], typed)
+        return typed, describe(grid.names[at], grid.units[at], typed, sensor=at >= options.id_columns)
 
     rows = grid.rows
     typed, columns = map(list, zip(*_each(described, range(len(grid.names)), rows), strict=True))

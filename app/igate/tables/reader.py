@@ -75,7 +75,7 @@ def from_frame(
     typed, receipt = interpret(grid, options, declared)
     if grid.source.layout == "long" or len(typed) != len(names):
         return Table(_frame(typed, receipt), receipt)
-    # Columns that needed no change stay the frame's own: they cost no memory, and pandas copies them on write.
+    # Unchanged columns stay the frame's own: they cost no memory, and pandas copies them on write.
     changed = {
         grid.names[at]: found.values
         for at, (found, dtype) in enumerate(zip(typed, dtypes, strict=True))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,35 +18,24 @@ _MOST_REMARKS = 20
 _OTHER = "other text"
 
 
-def describe(name: str, unit: str | None, typed: Typed) -> Column:
+def describe(name: str, unit: str | None, typed: Typed, sensor: bool = True) -> Column:
+    """Only a `sensor` can be stuck."""
     values = typed.values
     missing = int(np.count_nonzero(np.isnan(values) if typed.kind == "number" else pd.isna(values)))
-    low = high = levels = standing = None
+    facts: dict[str, Any] = {}
     if typed.kind == "category":
-        levels = len(values.categories)
+        facts = {"levels": len(values.categories)}
     elif typed.kind == "time" and missing < len(values):
         zone = offset_name(held_offset(typed.clock)) if typed.clock else ""
         low, high = (pd.Timestamp(end(values)).isoformat() + zone for end in (np.nanmin, np.nanmax))
+        facts = {"min": low, "max": high, "clock": typed.clock}
     elif typed.kind == "number" and missing < len(values):
-        least, most = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        constant = least == most and len(values) - missing > 1
-        standing = f"is always {code_name(least)}" if constant else stuck(values)
-        return Column(
-            name,
-            "number",
-            typed.unit or unit,
-            missing,
-            least,
-            most,
-            None,
-            _few(typed.unread),
-            typed.codes,
-            standing,
-        )
+        facts = {"min": float(np.fmin.reduce(values)), "max": float(np.fmax.reduce(values))}
+        if sensor and len(values) - missing > 1:
+            constant = facts["min"] == facts["max"]
+            facts["stuck"] = f"is always {code_name(facts['min'])}" if constant else stuck(values)
     unit = None if typed.kind == "time" else typed.unit or unit
-    return Column(
-        name, typed.kind, unit, missing, low, high, levels, _few(typed.unread), typed.codes, None, typed.clock
-    )
+    return Column(name, typed.kind, unit, missing, unreadable=_few(typed.unread), codes=typed.codes, **facts)
 
 
 def column_notes(columns: list[Column], typed: list[Typed], rows: int) -> Iterator[str]:
@@ -59,11 +49,13 @@ def column_notes(columns: list[Column], typed: list[Typed], rows: int) -> Iterat
     if names := [column.name for column in columns if column.unreadable]:
         texts = sum((Counter(column.unreadable) for column in columns), Counter[str]())
         examples = [text for text, _ in texts.most_common() if text != _OTHER]
-        yield f"In {listed(names)}, {were(texts.total(), 'cell')} made missing for holding {listed(examples)}."
+        cells = were(texts.total(), "cell")
+        yield f"In {listed(names)}, {cells} made missing for holding {listed(examples)}."
     for code in list(dict.fromkeys(code for column in columns for code in column.codes))[:_MOST_REMARKS]:
         coded = [column for column in columns if code in column.codes]
         cells = plural(sum(column.codes[code] for column in coded), "cell")
-        yield f"In {listed([column.name for column in coded])}, {code} is taken as a code for missing ({cells})."
+        names = [column.name for column in coded]
+        yield f"In {listed(names)}, {code} is taken as a code for missing ({cells})."
     if names := [column.name for column in columns if column.missing == rows]:
         yield f"No values at all: {listed(names)}."
     if names := [column.name for column in columns if column.stuck and column.min == column.max]:
@@ -74,7 +66,8 @@ def column_notes(columns: list[Column], typed: list[Typed], rows: int) -> Iterat
             if standing[1:]
             else ""
         )
-        yield f"Possibly a stuck sensor: “{standing[0].name}” {standing[0].stuck}.{others} The values are kept."
+        first = standing[0]
+        yield f"Possibly a stuck sensor: “{first.name}” {first.stuck}.{others} The values are kept."
 
 
 def _few(unread: dict[str, int]) -> dict[str, int]:

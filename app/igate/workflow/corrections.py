@@ -1,6 +1,7 @@
 """Reading a stored file again: with the answer to the reader's question, or with the user's corrections."""
 
 from dataclasses import replace
+from typing import Any
 
 from igate.errors import InputError
 from igate.names import quoted
@@ -10,6 +11,7 @@ from igate.tables import ReadOptions
 from igate.tables.preview import Preview, preview
 from igate.workflow import datasets
 from igate.workflow.access import Access, Conflict
+from igate.workflow.jobs.tasks import task_named
 
 
 def may_change(access: Access, dataset: Dataset) -> bool:
@@ -22,9 +24,8 @@ def answer(access: Access, dataset: Dataset, choice: str) -> Dataset:
         raise Conflict("This file has no open question. Someone may have just answered it.")
     if choice not in dataset.question["choices"]:
         raise InputError(f"Choose one of {quoted(dataset.question['choices'], 'or')}.")
-    return correct(
-        access, dataset, replace(datasets.options_of(dataset), **{dataset.question["option"]: choice})
-    )
+    settled: dict[str, Any] = {dataset.question["option"]: choice}
+    return correct(access, dataset, replace(datasets.options_of(dataset), **settled))
 
 
 def correct(access: Access, dataset: Dataset, options: ReadOptions) -> Dataset:
@@ -37,7 +38,8 @@ def correct(access: Access, dataset: Dataset, options: ReadOptions) -> Dataset:
     if any(other.state in ("ready", "reading") for other in newer):
         raise Conflict("This file has been corrected or replaced in the meantime. Look at the new one first.")
     again = datasets.add(access, dataset.role, dataset.filename, dataset.sha256, original_id=original_id)
-    return datasets.start_reading(access, again, options)
+    reading = task_named(dataset.job.kind) if dataset.job else datasets.read
+    return datasets.start_reading(access, again, options, reading)
 
 
 def try_out(access: Access, dataset: Dataset, options: ReadOptions) -> Preview:

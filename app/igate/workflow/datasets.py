@@ -22,6 +22,7 @@ from igate.tables.glance import Glance, glance
 from igate.tables.storage import load_parquet, write_parquet
 from igate.workflow.access import Access, NotFound
 from igate.workflow.jobs import Context, Save, enqueue, task
+from igate.workflow.jobs.tasks import Task
 from igate.workflow.text import LINE_LIMIT, storable
 
 _RECEIPT = TypeAdapter(Receipt)
@@ -41,14 +42,19 @@ def stage(db: Session, filename: str | None, stream: BinaryIO) -> int:
 
 
 def upload(
-    access: Access, role: str, filename: str | None, stream: BinaryIO | int, options: ReadOptions = _DEFAULTS
+    access: Access,
+    role: str,
+    filename: str | None,
+    stream: BinaryIO | int,
+    options: ReadOptions = _DEFAULTS,
+    reading: Task | None = None,
 ) -> Dataset:
-    """Keep a file, or what `stage` returned, and have a job read it."""
+    """Keep a file, or what `stage` returned, and have a job read it: `read`, or a task that wraps it."""
     blob_id = stream if isinstance(stream, int) else stage(access.db, filename, stream)
     kept = blobs.attach(access.db, blob_id, access.item.id)
     dataset = add(access, role, plain_name(filename), kept.sha256, original_id=kept.id)
     access.record(f"uploaded “{dataset.filename}”")
-    return start_reading(access, dataset, options)
+    return start_reading(access, dataset, options, reading or read)
 
 
 def add(access: Access, role: str, filename: str, sha256: str, **fields: Any) -> Dataset:
@@ -79,9 +85,9 @@ def add_table(
     return dataset
 
 
-def start_reading(access: Access, dataset: Dataset, options: ReadOptions) -> Dataset:
+def start_reading(access: Access, dataset: Dataset, options: ReadOptions, reading: Task) -> Dataset:
     dataset.options = asdict(options)
-    dataset.job = enqueue(access, read, dataset_id=dataset.id)
+    dataset.job = enqueue(access, reading, dataset_id=dataset.id)
     access.db.flush()
     return dataset
 

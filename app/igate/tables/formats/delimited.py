@@ -139,7 +139,7 @@ def _unnamed_place(rows: list[Row]) -> int | None:
 def _plain_types(
     rows: list[Row], width: int, separator: str, options: ReadOptions
 ) -> tuple[str | None, Types]:
-    """The decimal mark, and the columns that start with plain numbers or ISO times and are likely to go on so."""
+    """The decimal mark, and the types of the columns that start with plain numbers or ISO times."""
     rows = rows[:2] + rows[2:][-2:]
     mark = options.decimal_mark or mark_of([cell for row in rows for cell in row[options.id_columns :][:200]])
     # Between commas, an unquoted number can only have a point.

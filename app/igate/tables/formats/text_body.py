@@ -1,6 +1,5 @@
 """The rows of a text file, cut into columns by Arrow's parser."""
 
-import csv
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -8,19 +7,17 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from igate.errors import InputError
-from igate.tables.cells import Cells, flags, is_text, tidy
-from igate.tables.layout.header import cell_kind, filled, is_comment
-from igate.tables.phrases import rows_named, shortened
+from igate.tables.cells import Cells, holds, is_text, matches, tidy
+from igate.tables.formats.uneven_rows import UnevenRows, open_quote
+from igate.tables.layout.header import cell_kind
 from igate.tables.values.vocabulary import BLANKS
 
 Types = dict[int, pa.DataType]
 _PADDING = b" \t\r\n\x1a\0"
 _TRIAL_BYTES = 400_000
-_BATCH = 100_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ def parse_body(body: Body, types: Types, mark: str) -> tuple[list[Cells], list[s
 
 
 def _regular(body: Body) -> Body:
-    """Rewrite what the parser has no setting for: runs of spaces, a space before a quote, and doubled returns."""
+    """Rewrite what the parser has no setting for: runs of spaces, spaces before quotes, doubled returns."""
     data, separator = body.data, body.separator.encode()
     beginning = data[body.start : body.start + 100_000]
     rewrites = []
@@ -137,112 +134,29 @@ def _parse(body: Body, types: Types, mark: str, on_uneven: Any = None) -> pa.Tab
 
 
 def _with_uneven_rows(body: Body) -> tuple[pa.Table, list[str]]:
-    uneven = _UnevenRows(body)
+    uneven = UnevenRows(body.first_row, body.width, body.separator, ids=body.id_columns > 0)
     try:
         even = _parse(body, {}, ".", uneven.take)
-    except pa.ArrowInvalid as error:
+    except pa.ArrowInvalid:
         raise uneven.refusal or InputError(
-            f"The rows can't be told apart. Look for a quotation mark that is never closed ({shortened(str(error))})."
+            "The rows can't be told apart. Look for a quotation mark that is never closed."
         ) from None
-    mended = uneven.table(even.schema)
-    is_mended = np.zeros(len(even) + len(mended), bool)
-    is_mended[np.array(uneven.places, int)] = True
-    order = np.where(is_mended, len(even) + np.cumsum(is_mended), np.cumsum(~is_mended)) - 1
-    notes = (
-        [f"With too few cells, {rows_named(uneven.short)} filled up with missing values."]
-        if uneven.short
-        else []
-    )
-    return pa.concat_tables([even, mended]).take(order), notes
-
-
-class _UnevenRows:
-    """Collects the rows that have too few or too many cells, brought to the table's width."""
-
-    def __init__(self, body: Body) -> None:
-        self.body = body
-        self.places: list[int] = []
-        self.short: list[int] = []
-        self.refusal: InputError | None = None
-        self._rows: list[list[str]] = []
-        self._batches: list[list[pa.Array]] = []
-
-    def take(self, found: Any) -> str:
-        number = self.body.first_row + found.number - 1
-        try:
-            self._rows.append(self._mended(found.text, number))
-        except InputError as refusal:
-            self.refusal = refusal
-            return "error"
-        self.places.append(found.number - 1)
-        if len(self._rows) * self.body.width > _BATCH:
-            self._close_batch()
-        return "skip"
-
-    def table(self, schema: pa.Schema) -> pa.Table:
-        self._close_batch()
-        return pa.Table.from_batches(
-            [pa.record_batch(batch, schema=schema) for batch in self._batches], schema
-        )
-
-    def _close_batch(self) -> None:
-        if self._rows:
-            self._batches.append([pa.array(cells, pa.string()) for cells in zip(*self._rows, strict=True)])
-        self._rows = []
-
-    def _mended(self, text: str, number: int) -> list[str]:
-        width, separator = self.body.width, self.body.separator
-        if text.count('"') % 2 and "\n" in text.strip():
-            raise _open_quote(number)
-        try:
-            row = next(csv.reader([text], delimiter=separator)) if '"' in text else text.split(separator)
-        except csv.Error:
-            raise _open_quote(number) from None
-        remark = is_comment([text]) or (
-            separator == " "
-            and cell_kind(row[0]) == "word"
-            and not self.body.id_columns
-            and text.count(" ") > 0
-            and all(cell_kind(cell) == "word" for cell in row)
-        )
-        if remark:
-            row = [text]
-        elif any(map(str.strip, row[width:])) or (separator == " " and 1 < len(row) < width):
-            fix = (
-                "Spaces can't show which is missing."
-                if len(row) < width
-                else "Put quotes around a cell that holds the separator."
-            )
-            raise InputError(
-                f"Row {number:,} has {len(row):,} cells where the table has {width:,} columns: “{shortened(text)}”. {fix}"
-            )
-        elif len(row) < width and filled(row) > 1:
-            self.short.append(number)
-        return row[:width] + [""] * (width - len(row))
+    return uneven.merged_with(even), uneven.notes()
 
 
 def _check_quotes(body: Body, table: pa.Table) -> None:
     """A quote that is never closed takes the following rows into one cell, and the parser doesn't mind."""
     if body.data.find(b'"', body.start) < 0:
         return
-    swallowed = rf"[\r\n](?:[^\r\n]*\x{{{ord(body.separator):x}}}){{{min(body.width - 1, 20)}}}[^\r\n]*"
+    many_cells = rf"[\r\n](?:[^\r\n]*\x{{{ord(body.separator):x}}}){{{min(body.width - 1, 20)}}}"
     for cells in filter(is_text, table.columns):
-        if (pc.max(pc.binary_length(cells)).as_py() or 0) < 2 * body.width:
+        if not holds(cells, "\r\n"):
             continue
-        for row in np.flatnonzero(flags(pc.match_substring_regex(cells, swallowed)))[:100]:
+        for row in np.flatnonzero(matches(cells, many_cells))[:100]:
             lines = cells[row].as_py().splitlines()[1:]
-            rows = [line.split(body.separator) for line in lines[:20]]
-            if (
-                any(
-                    len(row) == body.width and {"number", "time"} & set(map(cell_kind, row[:20]))
-                    for row in rows
-                )
-                or len(lines) > 50
-            ):
-                raise _open_quote(body.first_row + row)
+            if len(lines) > 50 or any(_is_row(line.split(body.separator), body.width) for line in lines):
+                raise open_quote(body.first_row + row)
 
 
-def _open_quote(number: int) -> InputError:
-    return InputError(
-        f"A quotation mark in row {number:,} is never closed, so the rows after it run together."
-    )
+def _is_row(cells: list[str], width: int) -> bool:
+    return len(cells) == width and any(cell_kind(cell) in ("number", "time") for cell in cells[:20])

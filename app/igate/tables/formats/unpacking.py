@@ -63,7 +63,7 @@ class Content:
 
 
 def unpack(file: IO[bytes], member: str | None, preview: bool = False) -> Content:
-    """The table's bytes. For a `preview`, only the first lines of text, and only small files of other formats."""
+    """A `preview` takes only the first lines of text, and only small files of other formats."""
     check_file(file)
     with refusing_damage():
         content = _unpack(file, member, preview, 0)
@@ -171,7 +171,7 @@ def _is_clutter(path: PurePosixPath) -> bool:
 
 
 def _whole(file: IO[bytes], form: str, preview: bool) -> Content:
-    """Go through the stream once holding nothing, so that a file past a limit is refused before it is loaded."""
+    """A first pass holds nothing, so that a file past a limit is refused before it is loaded."""
     size = lines = unbroken = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)

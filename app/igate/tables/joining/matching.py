@@ -38,10 +38,10 @@ class Matching:
         if self.unmatched:
             first = listed([label for _, label in self.unmatched[:5]])
             found.append(
-                f"Kept with no readings: {plural(self.samples - self.matched, 'sample')}, starting with {first}."
+                f"Kept with no readings: {plural(self.samples - self.matched, 'sample')}, such as {first}."
             )
         if self.unused_keys:
-            found.append(f"Keys that no sample has, starting with: {listed(self.unused_keys[:5])}.")
+            found.append(f"Some keys have no sample, such as {listed(self.unused_keys[:5])}.")
         return found
 
 

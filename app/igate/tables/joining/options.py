@@ -10,13 +10,14 @@ from igate.names import quoted
 
 STATISTICS = ("mean", "min", "max", "spread")
 _SECONDS = {"d": 86400, "h": 3600, "min": 60, "s": 1}
-_PART = r"(\d{1,9}(?:[.,]\d{1,2}|\.\d+)?) *(?:(d)(?:ays?)?|(h)(?:rs?|ours?)?|(m)(?:in(?:ute)?s?)?|(s)(?:ec(?:ond)?s?)?) *"
+_UNIT = r"(d)(?:ays?)?|(h)(?:rs?|ours?)?|(m)(?:in(?:ute)?s?)?|(s)(?:ec(?:ond)?s?)?"
+_PART = rf"(\d{{1,9}}(?:,\d\d?|\.\d+)?) *(?:{_UNIT}) *"
 _LONGEST_DAYS = 3660
 
 
 @dataclass(frozen=True)
 class JoinOptions:
-    """With a `key` alone, the join is by key. With anything about time as well, it is by time within each key."""
+    """With a `key` and anything about time as well, the join is by time within each key."""
 
     key: str | None = None
     readings_key: str | None = None

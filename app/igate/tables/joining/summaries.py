@@ -14,7 +14,7 @@ _ROLLING = {"mean": "mean", "min": "min", "max": "max", "spread": "std"}
 class Summariser(BaseIndexer):
     """pandas' rolling statistics over the samples' windows.
 
-    They are compensated sums, exact where a sensor is constant. They want as many windows as values, in order.
+    They are exact where a sensor is constant. They need as many windows as values, in order.
     """
 
     def __init__(self, windows: Windows) -> None:

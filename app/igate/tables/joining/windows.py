@@ -139,7 +139,7 @@ def _time_limits(
                 "Only one table gives offsets from UTC. The other is taken to be on the same local clock."
             )
     elif (again := second_pass(read)).any():
-        # A sample in a repeated hour may be from its first pass, so the second counts as read at the hour's end.
+        # A sample in a repeated hour may be from the first pass, so the second moves to the hour's end.
         read = np.where(again, read.astype("M8[h]") + np.timedelta64(1, "h"), read)
     delay = duration(options.delay, "The delay")
     window = duration(options.window, "The window") if options.window else _usual_step(taken, keys)

@@ -103,7 +103,7 @@ class _Shape:
                 break
 
     def is_data(self, row: Row, below_names: bool = False) -> bool:
-        """Below the names, a row gets the benefit of the doubt: Error or Shut is then a status, and no name."""
+        """Below the names, a row gets the benefit of the doubt: a word may then be a sensor's status."""
         if not filled(row) or (is_comment(row) and not is_comment(self.body[-1])) or _is_rule(row):
             return False
         cells = [
@@ -160,10 +160,11 @@ class _Shape:
             return (
                 (last or not self.is_data(self.rows[at + 1])) and len(row) == self.width and self.is_full(row)
             )
-        # Half the cells have names under a blank corner of two columns, or where decimal commas split numbers.
+        # Only half have names beside a blank corner, or where decimal commas have split the numbers.
         return self.is_full(row) or (2 * filled(row) == self.fill and len(row) > 1 and bool(row[-1]))
 
-    def _merit(self, at: int) -> tuple[object, ...]:
+    def _merit(self, at: int) -> tuple[int, ...]:
+        """How much the row is like a header, by one sign after another."""
         row = self.rows[at]
         words = sum(cell_kind(cell) in ("word", "status") for cell in row[:_JUDGED_COLUMNS])
         gaps_above = sum(not filled(earlier) for earlier in self.rows[:at])
@@ -193,7 +194,7 @@ class _Shape:
         return counted and (not row[0] or any(not cell.isdigit() for cell in self.body[-1][1:] if cell))
 
     def _names_above_words(self) -> int | None:
-        """With no numbers to go by, the first full row holds the names, unless its cells come again as values."""
+        """With no numbers to go by, the first full row is the names, unless they come again as values."""
         plain = [at for at, row in enumerate(self.rows) if filled(row) >= self.fill and not is_comment(row)]
         first = plain[0] if plain else 0
         names = set(self.rows[first]) - {""}

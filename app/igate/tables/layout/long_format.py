@@ -19,8 +19,10 @@ from igate.tables.values.typed import Typed
 _ROLES = {
     "tag": r"(?:pi|item|data)?(?:tag|var|variable|sensor|signal|point|parameter|channel|metric|item|attribute"
     r"|analyte|property|messstelle|measurement)(?:name|id|path)?|name",
-    "value": r"(?:var|tag|num|numeric|raw|measured|avg)?(?:value|val|reading|result)|(?:mess)?wert|valeur|valor",
-    "quality": r"(?:data|opc|tag)?(?:quality|status|validity|valid|flag|questionable)(?:code|flag)?|qualität|q",
+    "value": r"(?:var|tag|num|numeric|raw|measured|avg)?(?:value|val|reading|result)"
+    r"|(?:mess)?wert|valeur|valor",
+    "quality": r"(?:data|opc|tag)?(?:quality|status|validity|valid|flag|questionable)(?:code|flag)?"
+    r"|qualität|q",
     "unit": r"(?:eng|engineering)?units?|uom|einheit",
 }
 _GOOD = re.compile(r"(?i)good(?!\w).*|good[A-Z].*|ok|valid|gut|normal")
@@ -142,7 +144,7 @@ def _trusted_values(grid: Grid, roles: Roles) -> Cells:
 
 
 def _bad_flags(found: list[str], name: str, mostly_unflagged: bool) -> list[str]:
-    """`found` is in order of frequency. Where no convention applies, the most frequent flag is the good one."""
+    """`found` has the most frequent flag first, which is the good one where no convention applies."""
     if any(_GOOD.fullmatch(flag) or _BAD.fullmatch(flag) for flag in found):
         return [flag for flag in found if not _GOOD.fullmatch(flag)]
     if "192" in found:  # In OPC, 192 and up are good.
@@ -174,8 +176,8 @@ def _units(grid: Grid, roles: Roles, rows: np.ndarray, tag_of: np.ndarray, count
 def _note(grid: Grid, roles: Roles, readings: int, tags: int, repeated: int, filled: float) -> None:
     tag, value = grid.names[roles.tag], grid.names[roles.value]
     grid.notes.append(
-        f"The table is in long format: {plural(readings, 'reading')} of “{value}” became {plural(tags, 'column')}, "
-        f"one for each “{tag}”."
+        f"The table is in long format: {plural(readings, 'reading')} of “{value}” became "
+        f"{plural(tags, 'column')}, one for each “{tag}”."
     )
     if unused := [name for at, name in enumerate(grid.names) if at not in vars(roles).values()]:
         grid.notes.append(f"Left out, with no place among the tags: {listed(unused)}.")

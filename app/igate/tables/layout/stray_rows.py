@@ -20,7 +20,8 @@ _STATISTIC = (
 )
 _SUMMARY = re.compile(rf"(?i)^(?:(?:{_TOTAL})\b.{{0,30}}|(?:{_STATISTIC})[.:]?|.{{1,30}} (?:total|average))$")
 _FOOTER = re.compile(
-    r"(?i)\W*(?:end of|\d+ (?:rows?|records?)|generated|exported|printed|created|report|notes?\b|source\b|page \d)"
+    r"(?i)\W*(?:end of|\d+ (?:rows?|records?)|generated|exported|printed|created|report"
+    r"|notes?\b|source\b|page \d)"
 )
 _LAST_ROWS = 30
 _LABEL_COLUMNS = 4
@@ -36,10 +37,10 @@ def drop_stray_rows(grid: Grid, header: Header, ids: bool = False) -> None:
     if empty.any():
         grid.notes.append(f"{were(int(empty.sum()), 'empty row')} skipped.")
     for what, found in _strays(grid, header, empty, ids):
-        rows = np.flatnonzero(found & ~dropped)
-        if len(rows):
+        if len(rows := np.flatnonzero(found & ~dropped)):
+            numbers = (rows + header.start + 1).tolist()
             text = shortened(" ".join(filter(None, _row(grid, rows[0], _LABEL_COLUMNS))), 40)
-            grid.notes.append(f"As {what}, {rows_named(rows + header.start + 1)} skipped (“{text}”).")
+            grid.notes.append(f"As {what}, {rows_named(numbers)} skipped (“{text}”).")
             dropped |= found
     if dropped.any():
         kept = int((~dropped).sum())
@@ -153,7 +154,7 @@ def _is_sum(grid: Grid, at: int, row: Row) -> bool:
         values = read_numbers(cells, "", marks).values if is_text(cells) else cells.to_numpy()
         if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4, atol=0):
             return False
-        telling |= np.count_nonzero(np.nan_to_num(values[:-1])) > 3 and abs(values[-1]) > np.nanmax(
-            np.abs(values[:-1])
-        )
+        # Columns of zeros, or with one entry, add up by chance.
+        above = np.abs(np.nan_to_num(values[:-1]))
+        telling |= bool(np.count_nonzero(above) > 3 and abs(values[-1]) > above.max())
     return telling

@@ -1,4 +1,4 @@
-"""Whether a column's dates have the day, the month or the year first. One order holds for the whole column."""
+"""Whether dates have the day, the month or the year first. One order holds for a whole column."""
 
 import re
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ def is_fixed(stamps: Stamps) -> bool:
 
 
 def decide(stamps: Stamps, cells: Cells, name: str, elsewhere: set[str], witness: np.ndarray | None) -> Order:
-    """`elsewhere` holds the orders that other columns prove, and `witness` the rows' times from another source."""
+    """`elsewhere` holds the orders that other columns prove, and `witness` the same times as numbers."""
     orders = open_orders(stamps)
     if len(orders) == 1:
         return Order(orders[0])

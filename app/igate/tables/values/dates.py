@@ -6,7 +6,7 @@ import unicodedata
 
 from igate.tables.options import DATE_ORDERS
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. Any start of 3 letters counts.
+# English, German, French, Spanish, Italian, Portuguese and Dutch, without accents.
 _MONTH_NAMES = (
     "january januar janner janvier enero gennaio janeiro januari",
     "february februar fevrier febrero febbraio fevereiro februari",

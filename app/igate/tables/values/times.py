@@ -1,7 +1,7 @@
 """Times written as text.
 
-A column has few different dates and few different times of day, however long it is. So each cell is cut in two,
-and each different half is read once.
+A column has few different dates and few different times of day, however long it is. So each cell is
+cut in two, and each different half is read once.
 """
 
 import re

@@ -63,7 +63,7 @@ def as_ids(cells: Cells) -> Typed:
 
 
 def _are_measurements(numbers: Numbers, missing: Collection[str]) -> bool:
-    """Whether the column is numbers with some text among them, rather than labels of which some are numbers."""
+    """Whether these are numbers with some text among them, and not labels of which some are numbers."""
     values = numbers.values[~np.isnan(numbers.values)] if numbers.unread else numbers.values
     if not len(values):
         return all(map(MISSING.match, numbers.unread))
@@ -106,7 +106,7 @@ def _labels(cells: Cells, missing: Collection[str], asked: Kind | None = None) -
 
 
 def _one_spelling(coded: pa.DictionaryArray) -> tuple[pa.DictionaryArray, list[str]]:
-    """Pass, pass and PASS are one level, under the most frequent spelling. Single letters may differ by case."""
+    """Pass, pass and PASS are one level, under the most frequent spelling. A and a stay two."""
     levels = coded.dictionary.to_pylist()
     keys = [
         " ".join(level.casefold().split()) if sum(map(str.isalpha, level)) > 1 else level for level in levels

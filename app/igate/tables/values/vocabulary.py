@@ -8,14 +8,15 @@ BLANKS = ("", "NA", "NaN", "nan", "NULL", "null", "<NA>", "NaT")
 _ALWAYS = (
     r"#(?:n/?[advb]|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|wert!|bezug!|zahl!|valeur!|error!?|#+)"
     r"|(?-i:NA|NaT|<NA>)|err:\d+|n/a|n\.a\.?|\\n|\(null\)|\(blank\)|-?nan|null|\?+"
-    r"|bad (?:input|data|value|quality|total|narg)|i/o timeout|(?:calc|comm|scan) (?:fail(?:ed|ure)?|off|timeout)"
+    r"|bad (?:input|data|value|quality|total|narg)|i/o timeout"
+    r"|(?:calc|comm|scan) (?:fail(?:ed|ure)?|off|timeout)"
     r"|no (?:data|result|sample|value|good data.*|events found.*)|pt created|intf shut|not connect(?:ed)?"
     r"|arc off-line|tag not found|\[-\d+\] .*"
 )
 _AMONG_NUMBERS = (
     r"[-–—.*_/x]+|na|nil|none|n\.?d\.?|n\.?m\.?|missing|empty|bad|error|err|fault|fail(?:ed)?|invalid|unknown"
-    r"|undefined|offline|shutdown|configure|timeout|out of (?:serv(?:ice)?|range)|(?:over|under) ?(?:range|flow)"
-    r"|unit down|equip fail|[+-]?inf(?:inity)?|[+-]?∞|-?1\.#\w+"
+    r"|undefined|offline|shutdown|configure|timeout|out of (?:serv(?:ice)?|range)"
+    r"|(?:over|under) ?(?:range|flow)|unit down|equip fail|[+-]?inf(?:inity)?|[+-]?∞|-?1\.#\w+"
 )
 MISSING = re.compile(f"(?i)^(?:{_ALWAYS})$")
 """Missing in any column."""

@@ -86,7 +86,7 @@ class NewAnalysisOut(ItemOut):
 
 
 def describe(access: Access, dataset: Dataset, receipt: bool = True) -> DatasetOut:
-    made = {
+    made: dict[str, Any] = {
         "job": dataset.job and jobs.describe(access, dataset.job),
         "matching": joins.matching_of(dataset),
         "options": {name: value for name, value in dataset.options.items() if name in Reading.model_fields},

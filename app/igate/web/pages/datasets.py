@@ -122,8 +122,9 @@ def _typed(posted: FormData) -> dict[str, Any]:
 
 
 def _options(typed: dict[str, Any]) -> ReadOptions:
+    texts: dict[str, Any] = {name: typed[name].strip() or None for name in _TEXT_FIELDS}
     return ReadOptions(
-        **{name: typed[name].strip() or None for name in _TEXT_FIELDS},
+        **texts,
         header_row=forms.whole(typed["header_row"], "The header row")
         if typed["header_row"].strip()
         else None,
