@@ -34,16 +34,21 @@ PEERS = ("Classic bands", "Tree", "PRIM")
 def simulated(runs: int) -> None:
     header = ("Causes", "Series", "Share of best gain", "Coverage", "Held", "Too few rows")
     header += ("Covers the held-out rows' true gain", "Covers the long-run gain")
+    cases = [*((time, False) for time in TIMES), ("autocorrelated", True)]
     rows = (
-        (design, time, *_percents([_one_plant(design, time, seed) for seed in range(runs)]))
+        (
+            design,
+            time + ", noisy sensors" * noisy,
+            *_percents([_one_plant(design, time, noisy, seed) for seed in _seeds(runs)]),
+        )
         for design in ("three limits", "smooth")
-        for time in TIMES
+        for time, noisy in cases
     )
     print_table(f"Plants with a known best window, {runs} runs", header, rows)
 
 
-def _one_plant(design: str, time: str, seed: int) -> list[float]:
-    made = plant(design, time, seed)
+def _one_plant(design: str, time: str, noisy: bool, seed: int) -> list[float]:
+    made = plant(design, time, seed, noisy=noisy)
     window = igate.screen(made.frame, target="quality", good="high").to_dict()["window"]
     if window is None:
         return [0, np.nan, False, False, np.nan, np.nan]
@@ -64,7 +69,7 @@ def _one_plant(design: str, time: str, seed: int) -> list[float]:
 
 def unrelated(runs: int) -> None:
     header = ("Series", "Window offered", "Gain claimed", "Gain claimed with 10 decoys kept")
-    rows = ((time, *_percents([_no_causes(time, seed) for seed in range(runs)])) for time in TIMES)
+    rows = ((time, *_percents([_no_causes(time, seed) for seed in _seeds(runs)])) for time in TIMES)
     print_table(f"Plants with no causes, {runs} runs", header, rows)
 
 
@@ -144,6 +149,11 @@ def _time_all(frame: pd.DataFrame) -> list[float]:
         seconds(lambda: peers.tree(sensors, rows.score)),
         seconds(lambda: peers.prim(sensors, rows.score), repeats=1),
     ]
+
+
+def _seeds(runs: int) -> range:
+    """Not those on which the method's constants were chosen."""
+    return range(10_000, 10_000 + runs)
 
 
 def _percents(runs: list[list]) -> list[str]:

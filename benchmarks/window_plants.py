@@ -6,7 +6,8 @@ from functools import cache, reduce
 
 import numpy as np
 import pandas as pd
-from scipy.signal import lfilter
+
+from benchmarks.plants import recorded, series
 
 TIMES = ("independent", "autocorrelated", "drifting")
 MACHINES = np.array(["A", "B", "C", "D"])
@@ -36,31 +37,19 @@ class Plant:
     """The target without its noise."""
 
 
-def series(random: np.random.Generator, time: str, rows: int, noise: bool = False) -> np.ndarray:
-    """Unit variance. A drifting series is an AR(1) plus a random walk, in equal parts."""
-    shocks = random.standard_normal(rows + 200)
-    if time == "independent":
-        return shocks[:rows]
-    drifting = time == "drifting"
-    memory = (
-        (0.7 if drifting else 0.9) if noise else random.uniform(*((0.3, 0.9) if drifting else (0.5, 0.98)))
-    )
-    values = lfilter([np.sqrt(1 - memory**2)], [1, -memory], shocks)[-rows:]
-    if not drifting:
-        return values
-    walk = random.standard_normal(rows).cumsum()
-    return (values + (walk - walk.mean()) / walk.std()) / np.sqrt(2)
-
-
-def plant(design: str, time: str, seed: int, rows: int = 1700, decoys: int = 50) -> Plant:
+def plant(
+    design: str, time: str, seed: int, rows: int = 1700, decoys: int = 50, noisy: bool = False
+) -> Plant:
+    """With `noisy`, the sensors are recorded with errors and gaps."""
     random = np.random.default_rng([seed, TIMES.index(time), 6])
-    names = [*DESIGNS[design], *(f"decoy {number}" for number in range(decoys))]
-    frame = pd.DataFrame({name: series(random, time, rows) for name in names})
-    run = 1 if time == "independent" else 5
-    frame["machine"] = random.choice(MACHINES, rows).repeat(run)[:rows]
+    names = [name for name in DESIGNS[design] if name != "machine"] + [f"decoy {n}" for n in range(decoys)]
+    lines = series(random, time, rows, len(names))
+    frame = pd.DataFrame(lines[1:].T, columns=names)
+    frame["machine"] = random.choice(MACHINES, rows).repeat(1 if time == "independent" else 5)[:rows]
     signal = _signal(design, frame)
-    frame["quality"] = signal + series(random, time, rows, noise=True)
-    return Plant(frame, signal)
+    if noisy:
+        frame[names] = recorded(random, signal, lines[1:]).drop(columns="y").to_numpy()
+    return Plant(frame.assign(quality=signal + lines[0]), signal)
 
 
 def fresh_gain(design: str, limits: Sequence[dict]) -> tuple[float, float]:

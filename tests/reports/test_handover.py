@@ -77,7 +77,7 @@ def test_the_workbook_has_the_numbers_and_no_formula(analysis):
         "commented",
         FORMULA,
     )
-    sheets = pd.read_excel(BytesIO(workbook(report)), sheet_name=None)
+    sheets = pd.read_excel(BytesIO(workbook(report)), sheet_name=None, engine="openpyxl")
     assert sheets["SSVs"]["Variable"].tolist() == analysis.ssvs["name"].tolist()
     assert sheets["Draft window"]["At least"].tolist() == [
         limit["low"] for limit in analysis.window["limits"]

@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from tests.fixtures.analysis import small_plant
+from tests.fixtures.analysis import Analysis, small_plant
+from tests.fixtures.windows import Windowed
 
 CHANGED = "were changed after"
 
@@ -74,6 +75,16 @@ def test_a_second_file_is_an_independent_check_again(windowed):
 def test_a_second_file_does_not_pass_screened_rows_off_as_unseen(windowed):
     look_at(windowed, pd.concat([small_plant(), later(50)]))
     assert windowed.get("looks")["items"][0]["advice"]["validation"]["rows"] == 60 + 50
+
+
+def test_held_out_rows_in_another_file_are_still_seen_rows(site):
+    frame = small_plant().drop(columns="Day")
+    plant = Windowed(Analysis(site, frame=frame).screen())
+    plant.post("window")
+    plant.post("looks")
+    plant.move({"name": "Speed", "high": 50})
+    look_at(plant, frame[250:])
+    assert plant.get()["changed_after_look"]
 
 
 def test_a_second_file_without_a_limits_column_is_refused_by_name(windowed):

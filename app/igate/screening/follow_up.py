@@ -35,12 +35,12 @@ class FollowUp:
 
 
 def follow_up(study: Study, frame: pd.DataFrame, limits: Sequence[Limit], watched: Iterable[str]) -> FollowUp:
-    rows, first, time = study.rows_of(frame), study.screening.columns.frame, study.question.time
-    known = recurring(first[telling_columns(first.columns, frame.columns, time)], frame, time)[rows.positions]
+    before = replace(study.screening, steps=np.union1d(study.screening.steps, study.held_out.steps))
+    rows = study.rows_of(frame)
+    known = repeated(rows, before)
     if known.all():
         raise InputError("The analysis already has every row of this file. Upload a later period.")
     rows = rows.take(~known)
-    before = replace(study.screening, steps=np.union1d(study.screening.steps, study.held_out.steps))
     return FollowUp(
         validation=validate(rows, study.screening, (), limits, watched),
         change=_change(rows, before),
@@ -48,6 +48,13 @@ def follow_up(study: Study, frame: pd.DataFrame, limits: Sequence[Limit], watche
         coverage_before=float(inside_all(limits, before).mean()),
         repeated=int(known.sum()),
     )
+
+
+def repeated(rows: Rows, earlier: Rows) -> np.ndarray:
+    """A mask of those of a second table's `rows` that are among the first table's `earlier` ones."""
+    first, second, time = earlier.columns.frame, rows.columns.frame, earlier.question.time
+    known = first[telling_columns(first.columns, second.columns, time)].iloc[earlier.positions]
+    return recurring(known, second, time)[rows.positions]
 
 
 def _change(rows: Rows, before: Rows) -> Gain:
@@ -63,6 +70,8 @@ def _change(rows: Rows, before: Rows) -> Gain:
     memory = max(float(means[1:] @ means[:-1] / (means @ means or 1)), 0)
     independent = max(count * (1 - memory) / (1 + memory), 3)
     half = float(stdtrit(independent - 1, 0.975) * means.std(ddof=1)) * math.sqrt(1 + 1 / independent)
+    # The past may be too short for four periods as long as the new one, in which a drift gets further.
+    half *= max(len(better) * count / len(past), 1) ** 0.25
     estimate = float(better.mean())
     return Gain(estimate, estimate - half, estimate + half)
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from igate.errors import InputError
 from igate.reports.handover import HELD_OUT, Handover, LookNote
 from igate.screening.advice import Advice, bands_of, candidates, conclude
+from igate.screening.follow_up import repeated
 from igate.screening.overlap import telling_columns
 from igate.screening.rows import Rows
 from igate.screening.study import Study
@@ -76,11 +77,11 @@ def look(context: Context, *, run_id: int, dataset_id: int | None, seen: int) ->
     with context.session() as db:
         now = windows.standing(db, db.get_one(Run, run_id))
         checked, second = to_check(now), db.get_one(Dataset, dataset_id) if dataset_id else None
-        study = study_beside(db, now.run, second, [each.name for each in (*checked.limits, *checked.bands)])
+        study = study_beside(db, now.run, second, names_of(checked.limits) + names_of(now.suspects))
         rows = study.unseen_rows_of(datasets.load(db, second).frame) if second else study.held_out
     validation = validate(rows, study.screening, checked.bands, checked.limits)
     checked = replace(checked, verdict=validation.window.verdict if validation.window else None)
-    stored = _span(rows, second) | {
+    stored = _span(study, rows, second) | {
         "advice": ADVICE.dump_python(conclude(study.screening, now.window, validation), mode="json"),
         "checked": _CHECKED.dump_python(checked, mode="json"),
     }
@@ -158,8 +159,10 @@ def _source(second: Dataset | None) -> str:
     return f"the rows of “{second.filename}”" if second else HELD_OUT
 
 
-def _span(rows: Rows, second: Dataset | None) -> dict[str, object]:
+def _span(study: Study, rows: Rows, second: Dataset | None) -> dict[str, object]:
     """Dates mean the same in every file. Row numbers mean something in one file only."""
+    if second and rows.times is None and repeated(rows, study.held_out).any():
+        return _span(study, study.held_out, None)
     clock = "dates" if rows.times is not None else second.sha256 if second else "data"
     return {"clock": clock, "span_start": float(rows.clock.min()), "span_end": float(rows.clock.max())}
 

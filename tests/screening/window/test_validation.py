@@ -5,6 +5,7 @@ from scipy import stats
 
 import igate
 from benchmarks.window_plants import TIMES, plant
+from igate.screening.follow_up import follow_up
 from igate.screening.question import Question
 from igate.screening.study import prepare
 from igate.screening.validation import Bands, validate
@@ -173,3 +174,14 @@ def test_with_no_holdout_the_window_has_limits_but_no_gain():
 
 def test_with_no_confirmed_ssv_there_is_no_window():
     assert igate.screen(table(effect=0), target="y", good="high").to_dict()["window"] is None
+
+
+@pytest.mark.parametrize("time", TIMES)
+def test_a_later_period_of_an_unchanged_plant_is_seldom_called_better_or_worse(time):
+    alarms = 0
+    for seed in range(150):
+        frame = plant("no causes", time, seed, rows=900, decoys=1).frame
+        study = prepare(frame[:800], Question("quality", "high"))
+        change = follow_up(study, frame[800:], [Limit("decoy 0", low=0)], ()).change
+        alarms += not change.low < 0 < change.high
+    assert alarms <= 15

@@ -25,7 +25,7 @@ def validate(
         raise InputError(
             f"The window needs {quoted(lacking)}, but this table has no usable column of that name."
         )
-    checked = [each.name for each in (*limits, *bands)]
+    checked = [limit.name for limit in limits] + [each.name for each in bands]
     bands = [each for each in bands if (band := each.good or each.bad) and _readable(band, rows)]
     checker = _Checker(rows, Yardstick(rows, screening))
     good = [inside(each.good, rows) if each.good else None for each in bands]
@@ -94,7 +94,9 @@ def _binned(target: np.ndarray) -> tuple[tuple[float, ...], np.ndarray]:
         return tuple(distinct.tolist()), places
     low, high = np.quantile(target, [0.005, 0.995])
     count = min(_BINS, max(5, round(1.3 * len(target) ** (1 / 3))))
-    edges = np.linspace(*((low, high) if low < high else distinct[[0, -1]]), count + 1)
+    edges = (
+        np.linspace(low, high, count + 1) if low < high else np.linspace(distinct[0], distinct[-1], count + 1)
+    )
     return tuple(((edges[1:] + edges[:-1]) / 2).tolist()), np.searchsorted(edges[1:-1], target)
 
 

@@ -42,7 +42,7 @@ class Yardstick:
         # Without grades each part keeps its own level, so that the two join up as they did in time.
         history = np.concatenate([part.score if part.grades is None else advantage(part) for part in parts])
         self.share_before = float(inside_all(window, earlier).mean()) if window else None
-        if window:
+        if window and len(history) > 2:
             history = _without_steps(history, np.concatenate([inside_all(window, part) for part in parts]))
         history = history[-recent:]
         # The cosine transform mirrors the series, so that a drift doesn't end in a jump back to its start.

@@ -8,6 +8,7 @@ from igate.errors import InputError
 from igate.screening.window.results import Limit
 
 Verdict = Literal["held", "did not hold", "too few rows"]
+ShiftKind = Literal["steady", "moved", "spread", "stuck", "missing", "mix"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Shift:
     """
 
     name: str
-    kind: Literal["steady", "moved", "spread", "stuck", "missing", "mix"]
+    kind: ShiftKind
     before: float | None
     after: float | None
     size: float | None

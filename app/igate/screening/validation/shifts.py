@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from igate.screening.rows import Rows
-from igate.screening.validation.results import GradeShare, Shift
+from igate.screening.validation.results import GradeShare, Shift, ShiftKind
 
 _COMPARED_ROWS = 4_000
 # Steps of the golden ratio can't lock on to a daily cycle.
@@ -67,8 +67,9 @@ def _shift(name: str, before: np.ndarray | pd.Categorical, after: np.ndarray | p
         shares = _level_shares(old, new)
         level = (shares["after"] - shares["before"]).abs().idxmax()
         unseen = float(shares["after"][shares["before"] == 0].sum())
-        kind = "missing" if lost else "mix" if _mix_shifted(shares, len(new)) else "steady"
-        return Shift(name, kind, *shares.loc[level].tolist(), None, unseen, missing, str(level))
+        kind: ShiftKind = "missing" if lost else "mix" if _mix_shifted(shares, len(new)) else "steady"
+        was, now = shares.loc[level].tolist()
+        return Shift(name, kind, was, now, None, unseen, missing, str(level))
     return _numeric_shift(name, np.sort(old), np.sort(new), missing, lost)
 
 
@@ -81,7 +82,7 @@ def _numeric_shift(name: str, old: np.ndarray, new: np.ndarray, missing: float, 
     centre = old.clip(old[len(old) // 20], old[-1 - len(old) // 20]).mean()
     size = float((now.mean() - centre) / spread) if lowest < highest else None
     chance = 3.5 / np.sqrt(len(new))
-    kinds = {
+    kinds: dict[ShiftKind, object] = {
         "missing": lost,
         "stuck": new[0] == new[-1] and len(new) >= 10 and np.mean(old == new[0]) < 0.5,
         "moved": abs(size) > max(_MOVE, chance) if size is not None else beyond > 0.5,

@@ -94,7 +94,7 @@ class BoxSearch:
         return self._settle(box, least_rows, _EXPONENTS[-1])
 
     def _settle(self, box: Box, least_rows: int, exponent: float) -> Box:
-        """Replace each limit by the best one given the others, and fill free places, until nothing changes."""
+        """Replace each limit by the best one given the others, and fill free places, until none changes."""
         for _ in range(_MAX_SWEEPS):
             before = box
             for place in [*box, *[-1] * (self.max_limits - len(box))]:

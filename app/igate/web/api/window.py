@@ -27,7 +27,7 @@ _SEEN = "If given, the answer is 409 unless it is still the window's `version`"
 class NewSearch(Body):
     max_limits: int = MAX_LIMITS
     min_coverage: float = MIN_COVERAGE
-    seen_version: int | None = Field(None, description=_SEEN)
+    seen_version: int | None = Field(default=None, description=_SEEN)
 
 
 class NewLimit(Body):
@@ -35,20 +35,20 @@ class NewLimit(Body):
     low: float | None = None
     high: float | None = None
     levels: tuple[str, ...] | None = None
-    lag: int = Field(0, description="Ignored: a limit has the lag that screening found")
+    lag: int = Field(default=0, description="Ignored: a limit has the lag that screening found")
 
 
 class NewLimits(Body):
     limits: list[NewLimit] = Field(max_length=100)
-    seen_version: int | None = Field(None, description=_SEEN)
+    seen_version: int | None = Field(default=None, description=_SEEN)
 
     def given(self) -> list[Limit]:
         return [Limit(**dict(limit)) for limit in self.limits]
 
 
 class NewLook(Body):
-    dataset_id: int | None = Field(None, description="A second file; null for the held-out rows")
-    seen_version: int | None = Field(None, description=_SEEN)
+    dataset_id: int | None = Field(default=None, description="A second file; null for the held-out rows")
+    seen_version: int | None = Field(default=None, description=_SEEN)
 
 
 class NewWorth(Body):
