@@ -112,11 +112,12 @@ def main() -> None:
         large = owner.upload("large.parquet", simulated_table(*LARGE, seed=0).to_parquet())
         owner.finish(large["dataset"]["job"])
         experts = [Visitor(database, server, f"reviewer{number}") for number in range(options.users)]
-        review = Review(*screened_furnace(owner), experts, options.pause)
+        # Each phase has an analysis of its own, so that each begins with no verdicts.
+        warm_up, first, second = (Review(*screened_furnace(owner), experts, options.pause) for _ in range(3))
         # Templates are compiled, and spare workers started, outside the phases that count.
-        review.run(8)
-        idle = review.run(options.seconds)
-        busy = during_screening(owner, large["id"], review, options.seconds)
+        warm_up.run(8)
+        idle = first.run(options.seconds)
+        busy = during_screening(owner, large["id"], second, options.seconds)
     print_table(
         f"{options.users} users on {DATABASE}",
         ["Job", "Pages", "Errors", "Median, ms", "95th percentile, ms"],

@@ -81,6 +81,12 @@ def test_the_latest_job_is_found_by_kind(jobs, db):
     assert (latest(db, jobs.item.id).id, latest(db, jobs.item.id, "test-say").id) == (died, said)
 
 
+def test_an_item_s_jobs_are_listed_newest_first(jobs, site):
+    added = [jobs.add(tasks.say, text=text) for text in "ab"]
+    assert [job["id"] for job in site.api().get(f"/items/{jobs.item.id}/jobs").json()["items"]] == added[::-1]
+    assert site.api().get(f"/items/{site.item().id}/jobs").json()["total"] == 0
+
+
 def test_a_job_is_not_reached_through_another_item(jobs, site):
     job_id, other = jobs.add(tasks.say, text="a"), site.item()
     assert site.api().get(f"/items/{jobs.item.id}/jobs/{job_id}").json()["state"] == "queued"

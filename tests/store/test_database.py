@@ -6,7 +6,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from igate.errors import InputError
 from igate.settings import Settings
@@ -29,6 +30,13 @@ def test_sessions_that_read_and_then_write_all_succeed(site, database):
         list(threads.map(edit, range(100)))
     with database.session() as db:
         assert db.get(Item, item.id).version == item.version + 100
+
+
+def test_a_write_that_fails_lets_the_next_one_in(site, database):
+    with pytest.raises(IntegrityError), database.session() as db:
+        db.execute(insert(blobs.Chunk).values(blob_id=1, number=0, data=b""))
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(site.item).result(timeout=60).title == "Furnace"
 
 
 def test_a_savepoint_is_undone_with_its_transaction(site, db):

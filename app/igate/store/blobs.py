@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, ForeignKey, delete, insert, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from igate.store.base import Base, Created, Id, now
-from igate.store.database import sqlite_driver
+from igate.store.sqlite import sqlite_driver
 
 _CHUNK_SIZE = 256 * 1024
 _CHUNKS_PER_WRITE = 16

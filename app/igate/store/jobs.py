@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from igate.store.base import Base, Created, Id, ItemId, Json
+from igate.store.base import Base, Created, Id, ItemId, Json, UserId
 
 QUEUED, RUNNING, DONE, FAILED, CANCELLED = "queued", "running", "done", "failed", "cancelled"
 ACTIVE = (QUEUED, RUNNING)
@@ -16,7 +16,7 @@ class Job(Base):
 
     id: Mapped[Id]
     item_id: Mapped[ItemId]
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    user_id: Mapped[UserId]
     kind: Mapped[str]
     params: Mapped[Json]
     state: Mapped[str] = mapped_column(default=QUEUED, index=True)
@@ -37,7 +37,12 @@ class Job(Base):
         return self.state in ACTIVE
 
 
+def of_item(item_id: int) -> Select:
+    """Newest first."""
+    return select(Job).where(Job.item_id == item_id).order_by(Job.id.desc())
+
+
 def latest(db: Session, item_id: int, *kinds: str) -> Job | None:
     """The item's newest job of one of these kinds, or of any kind if none is given."""
-    query = select(Job).where(Job.item_id == item_id).order_by(Job.id.desc()).limit(1)
+    query = of_item(item_id).limit(1)
     return db.scalar(query.where(Job.kind.in_(kinds)) if kinds else query)

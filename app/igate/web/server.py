@@ -1,6 +1,7 @@
 """Starting and stopping a site: its port, database, jobs and pages."""
 
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -40,6 +41,8 @@ def run_server(settings: Settings, host: str, port: int, announce: Callable[[str
                 access_log=False,
                 server_header=False,
             )
+            # Otherwise each full collection walks every loaded library, and all pages stand still meanwhile.
+            gc.freeze()
             _welcome(settings, database, listener, announce)
             uvicorn.Server(config).run([listener])
 

@@ -5,9 +5,10 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from igate.web.api.paging import Paged, Paging
 from igate.web.dependencies import EditingEvenSignedOff, Viewing
 from igate.workflow.access import Access
-from igate.workflow.jobs import Job, cancel
+from igate.workflow.jobs import Job, cancel, of_item
 
 router = APIRouter(prefix="/items/{item_id}/jobs", tags=["Jobs"])
 
@@ -27,6 +28,12 @@ class JobOut(BaseModel):
 def describe(access: Access, job: Job) -> JobOut:
     stored = {name: getattr(job, name) for name in JobOut.model_fields if name != "cancellable"}
     return JobOut(**stored, cancellable=job.active and access.is_editor)
+
+
+@router.get("")
+def list_jobs(access: Viewing, paging: Paging) -> Paged[JobOut]:
+    """Newest first, including those that another job started."""
+    return paging.query(access.db, of_item(access.item.id), lambda job: describe(access, job))
 
 
 @router.get("/{job_id}")
