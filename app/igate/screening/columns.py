@@ -1,4 +1,4 @@
-"""A frame's columns as plain arrays, fetched once and not copied."""
+"""A frame's columns as plain arrays, fetched once. A large frame is not copied."""
 
 from typing import Any, Literal
 
@@ -12,6 +12,8 @@ Kind = Literal["number", "category", "time", "text"]
 Values = Any
 """An array or a Categorical, as the column's kind says."""
 
+# Up to this many cells, taking all columns at once is quicker than asking pandas for each, even if it copies.
+_SMALL = 2**21
 _KINDS: dict[str, Kind] = {"f": "number", "i": "number", "u": "number", "M": "time", "b": "category"}
 
 
@@ -24,6 +26,10 @@ class Columns:
         self.kinds = {str(name): _kind(dtype) for name, dtype in frame.dtypes.items()}
         self._fetched: dict[str, Values] = {}
         self._coded: dict[str, pd.Categorical] = {}
+        if frame.size <= _SMALL:
+            numbers = [name for name, kind in self.kinds.items() if kind == "number"]
+            lines = np.ascontiguousarray(frame[numbers].to_numpy(dtype=np.float64).T)
+            self._fetched.update(zip(numbers, lines, strict=True))
 
     def __getitem__(self, name: str) -> Values:
         if name not in self._fetched:
