@@ -118,6 +118,11 @@ def test_a_matrix_without_labels_counts_its_nodes_or_takes_the_node_table_in_ord
     assert read(text.getvalue(), pd.DataFrame({"id": NAMES}))[0] == links_of(graph_of(NAMES))
 
 
+def test_only_a_header_that_could_be_a_link_is_remarked_on():
+    assert "taken for the header" in read("Ann,Bo\nCy,Di\nDi,Ed\n")[1].notes[0]
+    assert not any("header" in note for note in read("id_1,id_2\n1,2\n2,3\n")[1].notes)
+
+
 def test_a_first_link_is_not_lost_when_its_nodes_come_again_only_far_down():
     rows = [("first", "second"), *((f"a{at}", f"b{at}") for at in range(900)), ("a1", "second")]
     assert read("\n".join(map(",".join, rows)))[0] == set(map(frozenset, rows))

@@ -51,7 +51,7 @@ def text_as_whole(text: Text) -> np.ndarray | None:
 
 
 def respelled(distinct: pd.Index) -> pa.Array:
-    """Each value as its id. It is empty where the value means that there is none, as NA does among numbers."""
+    """Each value as its id, which is empty for a word such as NA among numbers."""
     if isinstance(distinct, pd.CategoricalIndex):
         distinct = distinct.categories.take(distinct.codes)
     written = distinct if isinstance(distinct.dtype, pd.StringDtype) else [str(value) for value in distinct]

@@ -43,7 +43,7 @@ def header_is_a_link(frame: pd.DataFrame) -> bool:
 def header_notes(frame: pd.DataFrame) -> tuple[str, ...]:
     """A first row of two names that never come again may yet be a link, so say what was made of it."""
     names = [str(name) for name in frame.columns[:2]]
-    if len(names) < 2 or _are_ends(names) or str(frame.iloc[0, 0]).isdigit():
+    if len(names) < 2 or _are_ends(names) or str(frame.iloc[0, 0]).removesuffix(".0").isdigit():
         return ()
     return (f"The first row, {quoted(names)}, was taken for the header and not for a link.",)
 

@@ -11,12 +11,12 @@ from igate.errors import InputError
 from igate.networks.building import Graph
 from igate.progress import Progress, silent
 from igate.tables import AmbiguousFile, ReadOptions, Table, read_table
-from igate.tables.delimited import as_utf8
+from igate.tables.formats.delimited import as_utf8
+from igate.tables.formats.unpacking import fingerprint, unpack
 from igate.tables.graphs.edge_lists import first_id, from_edge_list, header_is_a_link, header_notes, ids_first
 from igate.tables.graphs.formats import parser_for
 from igate.tables.graphs.matrices import matrix_in
 from igate.tables.reader import File, opened
-from igate.tables.unpacking import fingerprint, unpack
 
 MAX_GRAPH_BYTES = 200_000_000
 """For GraphML, GML and Pajek, which take some twenty times their size while they are read."""

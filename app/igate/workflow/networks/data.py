@@ -51,7 +51,7 @@ class FileQuestion(InputError):
 def stage(db: Session, uploads: Uploads) -> Files:
     """Store uploads, before the request's first change. A form's unused fields come with no file name."""
     return {
-        role: NetworkFile(datasets._plain_name(name), datasets.stage(db, name, stream))
+        role: NetworkFile(datasets.plain_name(name), datasets.stage(db, name, stream))
         for role, (name, stream) in uploads.items()
         if name
     }
