@@ -92,7 +92,7 @@ def test_the_grid_changes_nothing(monkeypatch, directed):
     used, over = [], grid.Grid.over
     monkeypatch.setattr(grid.Grid, "over", lambda points: used.append(over(points)) or used[-1])
     gridded = fit(network, covariates, penalty=3 / network.pairs)
-    assert used[-1].interpolation is not None
+    assert used[-1].neighbours is not None
     monkeypatch.setattr(grid, "_FEWEST", 10**9)
     plain = fit(network, covariates, penalty=3 / network.pairs)
     assert gridded.bic == pytest.approx(plain.bic, abs=0.02)

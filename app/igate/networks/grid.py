@@ -5,15 +5,11 @@ digits. Thousands of different degrees then cost as little as some sixty.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from igate.networks.network import Floats
+from igate.networks.network import Floats, Ints
 from igate.networks.sweep import Points
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _SPACING = 0.2
 _STENCIL = np.arange(-3, 5)
@@ -24,8 +20,13 @@ _FEWEST = 300
 @dataclass(frozen=True, eq=False)
 class Grid:
     points: Points
-    interpolation: "csr_array | None" = None
-    """Original points × grid points. None where a grid would save nothing, and `points` are the originals."""
+    neighbours: Ints | None = None
+    """A column for each original point: the grid's points around it.
+
+    None where a grid would save nothing, and `points` are the originals.
+    """
+    shares: Floats | None = None
+    """The neighbours' weights in the interpolation."""
 
     @classmethod
     def over(cls, points: Points) -> "Grid":
@@ -37,22 +38,26 @@ class Grid:
         lengths = (np.maximum.reduceat(below, starts) + _STENCIL[-1] + 1 - lowest).astype(int)
         if 2 * lengths.sum() > len(points):
             return cls(points)
-
-        from scipy.sparse import csr_array
-
         # Where each place's β = 0 is, or would be, among the grid's points.
         origins = np.cumsum(lengths) - lengths - lowest
-        columns = (np.repeat(origins, counts) + below).astype(int)[:, None] + _STENCIL
-        shares = np.vander(fraction - 0.5, len(_STENCIL)) @ _LAGRANGE
-        rows = np.arange(len(points) + 1) * len(_STENCIL)
-        matrix = csr_array((shares.ravel(), columns.ravel(), rows), shape=(len(points), lengths.sum()))
+        neighbours = (np.repeat(origins, counts) + below).astype(int) + _STENCIL[:, None]
+        shares = _LAGRANGE.T @ np.vander(fraction - 0.5, len(_STENCIL)).T
         values = (np.arange(lengths.sum()) - np.repeat(origins, lengths)) * _SPACING
-        return cls(Points(np.repeat(places, lengths), values, matrix.T @ points.weight), matrix)
+        weights = np.bincount(neighbours.ravel(), (shares * points.weight).ravel()).astype(float)
+        return cls(Points(np.repeat(places, lengths), values, weights), neighbours, shares)
 
     def gather(self, amounts: Floats) -> Floats:
         """Share out a row for each original point among the grid's points."""
-        return amounts if self.interpolation is None else self.interpolation.T @ amounts
+        if self.neighbours is None:
+            return amounts
+        return np.column_stack(
+            [np.bincount(self.neighbours.ravel(), (self.shares * a).ravel()) for a in amounts.T]
+        )
 
     def spread(self, values: Floats) -> Floats:
         """Interpolate a row for each of the grid's points to the original points."""
-        return values if self.interpolation is None else self.interpolation @ values
+        if self.neighbours is None:
+            return values
+        return np.column_stack(
+            [(self.shares * column.take(self.neighbours)).sum(axis=0) for column in values.T]
+        )

@@ -10,7 +10,7 @@ from igate.networks.network import Flags, Floats
 from igate.networks.sweep import Tile
 
 _DENSE = 120
-_KEPT_VARIANCES = 1 << 24
+_KEPT_VARIANCES = 1 << 23
 # Keeps a singular system solvable, and is too small to change any other.
 _RIDGE = 1e-13
 _MAX_ITERATIONS = 200
@@ -19,7 +19,7 @@ _MAX_ITERATIONS = 200
 class Hessian:
     """Vectors hold the awake classes and then θ; matrices hold such vectors as columns.
 
-    Beyond a small size the matrix is never formed. Up to 128 MB of the pairs' variances are kept, and the
+    Beyond a small size the matrix is never formed. Up to 64 MB of the pairs' variances are kept, and the
     others are computed again for each product.
     """
 
