@@ -55,6 +55,11 @@ def test_each_category_has_a_polygon_that_sums_to_one():
     assert np.argmax(best.shares) < np.argmax(worst.shares)
 
 
+def test_an_ssv_of_few_values_has_a_corner_at_each():
+    frame = passes(plant(500)).assign(driver=lambda frame: frame["driver"].round().clip(-1, 1))
+    assert profile_of(study_of(frame, best="pass")).x == (-1, 0, 1)
+
+
 def test_a_categorical_ssv_has_a_mean_for_each_level():
     frame = plant().assign(shift=np.resize(["late", "early"], 200))
     means = {mean.at: mean.mean for mean in profile_of(study_of(frame, holdout=0), "shift").means}

@@ -124,19 +124,23 @@ def _with_scatter(found: Profile, values: np.ndarray, target: np.ndarray, first:
 
 
 def _with_polygons(found: Profile, values: np.ndarray, levels: pd.Categorical) -> Profile:
-    """The outer bins take in the far values, which would otherwise squeeze the rest into one bin."""
-    low, high = np.quantile(values, [0.01, 0.99])
-    if low == high:
-        low, high = values.min(), values.max()
-    edges = np.linspace(low, high if low < high else high + 1, _POLYGON_BINS + 1)
+    positions, edges = _polygon_bins(values)
     counts = levels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     names = sorted(counts.index[counts > 0], key=lambda level: level != found.question.best)[:_POLYGONS]
-    inside = np.clip(values, edges[0], edges[-1])
     polygons = tuple(
-        Polygon(name, plotted(np.histogram(inside[levels == name], edges)[0] / counts[name]))
+        Polygon(name, plotted(np.histogram(values[levels == name], edges)[0] / counts[name]))
         for name in names
     )
-    return replace(found, x=plotted((edges[:-1] + edges[1:]) / 2), polygons=polygons)
+    return replace(found, x=plotted(positions), polygons=polygons)
+
+
+def _polygon_bins(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The bins' positions and edges. The outer ones take in far values, which would squeeze the rest."""
+    low, high = np.quantile(values, [0.01, 0.99], method="nearest")
+    positions = np.unique(np.clip(values, low, high) if low < high else values)
+    if len(positions) > _POLYGON_BINS:
+        positions = np.linspace(positions[0], positions[-1], _POLYGON_BINS)
+    return positions, np.concatenate([[-np.inf], (positions[:-1] + positions[1:]) / 2, [np.inf]])
 
 
 def _with_courses(found: Profile, rows: Rows, values: np.ndarray) -> Profile:
