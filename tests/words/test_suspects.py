@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -20,3 +22,13 @@ def test_a_grade_at_another_level_is_given_its_own_band():
     screening = screened(frame, by="grade")
     said = " ".join(say.remarks(screening.suspect("driver"), screening.question, {}))
     assert "The bands are for “A”. The good band is 101." in said
+
+
+def test_rounding_never_makes_two_bands_overlap():
+    suspect = replace(
+        screened(plant()).suspect("driver"), good_band=(549.57, 550.59), bad_band=(542.5, 549.56)
+    )
+    assert (say.good_range(suspect, {}), say.bad_range(suspect, {})) == (
+        "549.57 to 550.59",
+        "542.5 to 549.56",
+    )

@@ -6,7 +6,7 @@ from igate.names import quoted
 from igate.screening.extremes.results import Band, Comparison
 from igate.screening.question import Question
 from igate.screening.results import Label, Screening, Suspect
-from igate.words.numbers import UNKNOWN, counted, figure, p_value, percent, span
+from igate.words.numbers import UNKNOWN, counted, figure, p_value, percent, quantity, span
 
 Units = Mapping[str, str]
 
@@ -57,11 +57,15 @@ def chance(screening: Screening) -> str:
 
 
 def good_range(suspect: Suspect, units: Units) -> str:
-    return ", ".join(suspect.good_levels) or span(suspect.good_band, units.get(suspect.name))
+    return ", ".join(suspect.good_levels) or _apart(
+        suspect.good_band, suspect.bad_band, units.get(suspect.name)
+    )
 
 
 def bad_range(suspect: Suspect, units: Units) -> str:
-    return ", ".join(suspect.bad_levels) or span(suspect.bad_band, units.get(suspect.name))
+    return ", ".join(suspect.bad_levels) or _apart(
+        suspect.bad_band, suspect.good_band, units.get(suspect.name)
+    )
 
 
 def count(suspect: Suspect) -> str:
@@ -95,9 +99,14 @@ def sentence(suspect: Suspect, question: Question, units: Units) -> str:
     if suspect.bands_from == "end-runs" and not suspect.bands_doubtful and suspect.comparison:
         return _end_runs(suspect.comparison, question, unit)
     if suspect.label == "confirmed" and evidence.good_band:
-        poor = " or ".join(span(band, unit) for band in (evidence.bad_band, evidence.other_bad_band) if band)
-        return f"“{question.target}” was best with it at {span(evidence.good_band, unit)}" + (
-            f", and worst at {poor}." if poor else "."
+        poor = " or ".join(
+            _apart(band, evidence.good_band, unit)
+            for band in (evidence.bad_band, evidence.other_bad_band)
+            if band
+        )
+        return (
+            f"“{question.target}” was best with it at {_apart(evidence.good_band, evidence.bad_band, unit)}"
+            + (f", and worst at {poor}." if poor else ".")
         )
     if suspect.comparison and not suspect.retained:
         return "It doesn't set the best rows apart from the worst."
@@ -119,6 +128,15 @@ def remarks(suspect: Suspect, question: Question, units: Units) -> list[str]:
     if suspect.group and suspect.group != suspect.name:
         said.append(f"It is nearly a duplicate of “{suspect.group}”.")
     return said + _grade_bands(suspect, unit)
+
+
+def _apart(band: Band | None, other: Band | None, unit: str | None) -> str:
+    """A band, with more digits where rounding could make it seem to reach into the other."""
+    if band and other and None not in (*band, *other) and band[0] < band[1]:
+        gap = max(other[0] - band[1], band[0] - other[1])
+        if 0 < gap < min((band[1] - band[0]) / 100, max(map(abs, band)) / 1000):
+            return f"{figure(band[0], 7)} to {quantity(band[1], unit, 7)}"
+    return span(band, unit)
 
 
 def _rests_on_little(suspect: Suspect) -> bool:
