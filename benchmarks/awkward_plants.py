@@ -56,7 +56,7 @@ def walks(noise: float) -> Callable[[Rng, float], pd.DataFrame]:
 
 def smooth(rng: Rng, size: float) -> pd.DataFrame:
     lines = standardised(autoregressive(rng, np.full(SSVS + 1, 0.9), ROWS).cumsum(axis=1))
-    return pd.DataFrame(lines[1:].T, columns=names(SSVS)).assign(y=caused(rng, lines, EFFECTS[3::3], size))
+    return pd.DataFrame(lines[1:].T, columns=names(SSVS)).assign(y=caused(rng, lines, EFFECTS[:3], size))
 
 
 def cycling(rng: Rng, size: float, period: float, duty: float, rows: int = ROWS) -> pd.DataFrame:
@@ -180,7 +180,7 @@ SCENARIOS = {
     ),
     "Random walks": Scenario(walks(0), 0.6),
     "Random walks under white noise": Scenario(walks(1.5)),
-    "Smooth series, no sensor noise": Scenario(smooth),
+    "Smooth series, no sensor noise, 3 lines": Scenario(smooth),
     "A spike every 24 rows": Scenario(lambda rng, size: cycling(rng, size, 24, 0.04)),
     "A square wave of 37.3 rows": Scenario(lambda rng, size: cycling(rng, size, 37.3, 0.3)),
     "Working hours, with gaps and dates": Scenario(weekly),

@@ -38,7 +38,7 @@ def series(rng: np.random.Generator, kind: str, rows: int, ssvs: int) -> np.ndar
 def caused(
     rng: np.random.Generator, lines: np.ndarray, effects: tuple[Effect, ...] = EFFECTS, size: float = 0.2
 ) -> np.ndarray:
-    """The noise plus an effect of each of the first SSVs, with a standard deviation of `size` and either sign."""
+    """The noise plus an effect of each of the first SSVs, of standard deviation `size` and either sign."""
     target = lines[0].copy()
     for effect, line in zip(effects, lines[1:], strict=False):
         values = effect(line)
@@ -50,7 +50,7 @@ def caused(
 def recorded(
     rng: np.random.Generator, target: np.ndarray, ssvs: np.ndarray, noise: float = 0.2
 ) -> pd.DataFrame:
-    """The table as a historian would keep it: with noisy sensors x000, x001, … and 2.4% of their cells missing."""
+    """As a historian would keep it: noisy sensors x000, x001, … with 2.4% of their cells missing."""
     values = ssvs + noise * rng.standard_normal(ssvs.shape)
     values[rng.random(values.shape) < 0.024] = np.nan
     frame = pd.DataFrame(values.T, columns=names(len(values)))
@@ -64,6 +64,6 @@ def names(count: int) -> list[str]:
 def plant(
     rng: np.random.Generator, kind: str, causes: bool, rows: int = ROWS, ssvs: int = SSVS
 ) -> pd.DataFrame:
-    """With `causes`, the first ten SSVs drive y: four in a straight line, three by a step, three by their square."""
+    """With `causes`, the first ten SSVs drive y: four in a line, three by a step, three by their square."""
     lines = series(rng, kind, rows, ssvs)
     return recorded(rng, caused(rng, lines, EFFECTS if causes else ()), lines[1:])

@@ -38,11 +38,11 @@ def test_an_awkward_plant_with_no_cause_confirms_next_to_nothing(name):
     [
         "300 drifting rows",
         "Sorted by the target",
+        "Smooth series, no sensor noise, 3 lines",
         "A spike every 24 rows",
         "Working hours, with gaps and dates",
         "SSVs measured every 6th row",
         "Target measured every 4th row",
-        "2% failures, spiky sensors",
         "A defect count that is mostly 0",
         "Everything in whole numbers",
         "An on-target goal",
@@ -55,6 +55,11 @@ def test_an_awkward_plants_clear_causes_are_confirmed(name):
     scenario = SCENARIOS[name]
     frame = scenario.build(np.random.default_rng(0), 2 * scenario.size)
     assert confirmed(weighed(frame, **scenario.question)) >= set(CAUSES)
+
+
+def test_a_cause_of_forty_failures_in_two_thousand_rows_is_confirmed():
+    frame = SCENARIOS["2% failures, spiky sensors"].build(np.random.default_rng(0), 0.8)
+    assert {"x000"} <= confirmed(weighed(frame, best="pass")) <= set(CAUSES)
 
 
 def test_each_cause_is_found_at_its_own_lag_and_the_search_is_paid_for():

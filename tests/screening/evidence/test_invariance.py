@@ -1,6 +1,7 @@
 """What must not change the evidence, and tables that must not break it."""
 
 import warnings
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -91,6 +92,6 @@ def test_any_odd_table_gets_sound_evidence(seed, rows, target, kinds, grade, goo
             0 <= item.p <= item.q + 1e-12 <= 1 + 1e-9 and np.isfinite(item.strength)
         )
         bands = sorted(filter(None, [item.good_band, item.bad_band, item.other_bad_band]))
-        assert all(first[1] < second[0] for first, second in zip(bands, bands[1:], strict=False))
+        assert all(first[1] < second[0] for first, second in pairwise(bands))
         assert not set(item.good_levels) & set(item.bad_levels)
         assert item.label != "confirmed" or item.good_band or item.good_levels

@@ -48,7 +48,8 @@ def ranges_of(
     binned = Binned.of(codes, len(lows), response, strata)
     curve, shape = _best_curve(binned, ndtri((edges[1:] + edges[:-1]) / 2 / len(ordered)))
     runs = _good_and_bad(merit(curve), binned.counts)
-    return Ranges(shape, *[(float(lows[first]), float(highs[last])) for first, last in runs])
+    bands = ((float(lows[first]), float(highs[last])) for first, last in runs)
+    return Ranges(shape, next(bands, None), next(bands, None), next(bands, None))
 
 
 def _edges(ordered: np.ndarray) -> np.ndarray:
@@ -97,10 +98,11 @@ def _shape(curve: np.ndarray, step: bool) -> Shape:
 
 
 def _good_and_bad(merits: np.ndarray, counts: np.ndarray) -> list[tuple[int, int]]:
-    """Runs of bins: the best quarter of the rows, the worst quarter, and any of that on the good run's other side."""
+    """Runs of bins: the best quarter of the rows, and the worst quarter on one or both sides of it."""
     if not np.ptp(merits):
         return []
-    low, high = np.quantile(merits, [0.249, 0.751], weights=counts, method="inverted_cdf")
+    order = np.argsort(merits)
+    low, high = merits[order[np.searchsorted(np.cumsum(counts[order]) / counts.sum(), [0.249, 0.751])]]
     good = (merits >= high) & (merits > merits.min())
     bad = (merits <= low) & ~good
     best = max(_runs(good), key=lambda run: _worth(run, merits, counts))
@@ -116,7 +118,7 @@ def _runs(mask: np.ndarray) -> list[tuple[int, int]]:
 
 def _worth(run: tuple[int, int], merits: np.ndarray, counts: np.ndarray) -> float:
     inside = slice(run[0], run[1] + 1)
-    return float((merits[inside] - np.average(merits, weights=counts)) @ counts[inside])
+    return float((merits[inside] - merits @ counts / counts.sum()) @ counts[inside])
 
 
 def _levels(values: pd.Categorical, response: Response, strata: Sequence[int], merit: Merit) -> Ranges:

@@ -10,7 +10,7 @@ from igate.screening.evidence.response import Response
 
 @dataclass(frozen=True, eq=False)
 class Binned:
-    """The normal equations. From them, any function of the bins is fitted with no further look at the rows."""
+    """The normal equations. They fit any function of the bins with no further look at the rows."""
 
     counts: np.ndarray
     sums: np.ndarray

@@ -44,7 +44,7 @@ class JointSteps:
                 self._steps += [row] if self._sudden(row) else []
 
     def shared_by(self, columns: np.ndarray) -> dict[int, Change]:
-        """Each SSV's one outstanding step, if the target stepped then too, or up to the longest delay later."""
+        """Each SSV's one outstanding step, if the target stepped then too, or within the longest delay."""
         if not self._steps:
             return {}
         changes = {}

@@ -1,4 +1,4 @@
-"""The ways in which an SSV might act on the target. Each has a share of the error rate, and the shares sum to 1."""
+"""The ways in which an SSV might act on the target, each with its share of the error rate."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

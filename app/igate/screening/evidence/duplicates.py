@@ -23,7 +23,7 @@ def groups(sensors: Sensors, strongest_first: Sequence[int]) -> dict[int, int]:
     columns = np.array([column for column in strongest_first if not sensors.categorical[column]], int)
     if len(columns) < 2:
         return {}
-    signs = np.random.default_rng(0).choice(np.float32([-1, 1]), len(sensors.rows))
+    signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), len(sensors.rows))
     sketches = in_blocks(lambda block: _sketches(sensors.at(block), signs), columns, len(sensors.rows))
     levels, moves = np.concatenate(list(sketches), axis=1)
     leaders: dict[int, int] = {}
@@ -69,7 +69,7 @@ def _likely_pairs(levels: np.ndarray, moves: np.ndarray) -> dict[int, set[int]]:
 
 
 def _neighbourhoods(levels: np.ndarray) -> list[np.ndarray]:
-    """All lines or, of very many, the leaves of some random trees, so that time doesn't grow with their square.
+    """All lines or, where comparing every pair would take too long, the leaves of some random trees.
 
     Each split halves a set by the size of a random projection, which two near copies rarely differ in.
     """

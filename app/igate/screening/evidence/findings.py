@@ -5,12 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from igate.progress import Progress, part, silent
-from igate.screening.evidence.contrasts import (
-    among,
-    commonest,
-    line,
-    square,
-)
+from igate.screening.evidence.contrasts import among, commonest, line, square
 from igate.screening.evidence.cycles import Calendar, keeps_to
 from igate.screening.evidence.looks import Finding, look
 from igate.screening.evidence.outcomes import tracks_target
@@ -55,7 +50,8 @@ def _schedules(sensors: Sensors, response: Response, calendar: Calendar) -> np.n
     """A mask of the SSVs that are set by the clock or take turns."""
     cycles = list(dict.fromkeys([*calendar.natural, *response.cycles]))
     schedules = np.zeros(len(sensors), bool)
-    for column in np.flatnonzero(sensors.categorical | (sensors.distinct <= FEW_VALUES)) if cycles else ():
+    few_valued = np.flatnonzero(sensors.categorical | (sensors.distinct <= FEW_VALUES)).tolist()
+    for column in few_valued if cycles else ():
         values = sensors.rows.values(sensors.names[column])
         schedules[column] = keeps_to(
             cycles, sensors.at([column])[0] if sensors.categorical[column] else values

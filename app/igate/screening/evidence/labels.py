@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import ndtri
 
 from igate.screening.evidence import reasons
 from igate.screening.evidence.bands import Merit, ranges_of
@@ -40,7 +39,7 @@ class Labeller:
         )
         self._looks_related = benjamini_hochberg(np.concatenate(list(naive))) <= FALSE_DISCOVERY_RATE
         self._steps = JointSteps(sensors, response.cycles)
-        self._merit = _merit(self._rows)
+        self._merit = _merit(self._rows, response)
 
     def label(self, columns: np.ndarray) -> list[Evidence]:
         changes = self._steps.shared_by(columns)
@@ -87,9 +86,12 @@ class Labeller:
         return replace(evidence, reason=reasons.confirmed(evidence, self._rows, found.schedule))
 
 
-def _merit(rows: Rows) -> Merit:
+def _merit(rows: Rows, response: Response) -> Merit:
     if rows.aim is None:
         return np.negative if rows.question.good == "low" else np.positive
-    values, counts = np.unique(rows.target, return_counts=True)
-    aim = np.interp(rows.aim, values, ndtri((np.cumsum(counts) - counts / 2) / len(rows)), left=-9, right=9)
+    places = []
+    for stratum in response.strata:
+        values, firsts = np.unique(rows.target[stratum.members], return_index=True)
+        places.append(np.interp(rows.aim, values, response.scores[stratum.members][firsts], left=-4, right=4))
+    aim = np.average(places, weights=[stratum.size for stratum in response.strata])
     return lambda scores: -np.abs(scores - aim)

@@ -110,7 +110,10 @@ class _Test:
             sides = known[[row, row]]
             sides[0, split:] = sides[1, :split] = False
             within = self._signed(lines[row] * sides, sides, signs[[row]]).sum(axis=0, keepdims=True)
-            z[row] *= np.clip(deviates(within, self._response)[0] / z[row], 0, 1)
+            # Where the contrast only drifts, cutting it would add a jump instead of removing one.
+            cut, whole = np.linalg.norm(self._response.whitened(np.vstack([within, contrasts[row]])), axis=1)
+            if cut < whole:
+                z[row] *= np.clip(deviates(within, self._response)[0] / z[row], 0, 1)
         return z
 
     def _signed(self, lines: np.ndarray, known: np.ndarray, signs: np.ndarray) -> np.ndarray:

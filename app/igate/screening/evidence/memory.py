@@ -27,7 +27,7 @@ def fit_filter(series: np.ndarray, max_order: int = _MAX_ORDER) -> np.ndarray:
 
 
 def apply_filter(taps: np.ndarray, series: np.ndarray) -> np.ndarray:
-    """What the past does not predict, along the last axis. Before its start, a series stood at its first value."""
+    """What the past does not predict, along the last axis. The first value stands in for earlier ones."""
     filtered = series.copy()
     for lag, tap in enumerate(taps[1:].tolist(), 1):
         filtered[..., lag:] += tap * series[..., :-lag]

@@ -6,6 +6,7 @@ from scipy.special import ndtri
 from igate.screening.evidence.response import Response
 
 _CLOSE = 0.9
+_ENOUGH_ROWS = 20_000
 
 
 def tracks_target(scores: np.ndarray, categorical: bool, response: Response) -> bool:
@@ -20,6 +21,7 @@ def tracks_target(scores: np.ndarray, categorical: bool, response: Response) -> 
             codes
         ]
     x, y = response.centred(np.where(known, scores, 0), known)[known], response.scores[known]
+    x, y = x[:: len(x) // _ENOUGH_ROWS + 1], y[:: len(x) // _ENOUGH_ROWS + 1]
     closeness = abs(_correlation(x, y))
     if not 0.25 <= closeness < _CLOSE:
         return closeness >= _CLOSE

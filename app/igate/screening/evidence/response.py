@@ -121,7 +121,7 @@ class Response:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        """Of shape (strata, rows). Their product with a series is that of the innovations with it whitened."""
+        """A line for each stratum, such that weights · series = innovations · whitened(series)."""
         weights = np.zeros((len(self.strata), len(self.scores)), np.float32)
         for line, stratum in zip(weights, self.strata, strict=True):
             line[stratum.members] = apply_transposed(stratum.taps, self.innovations[stratum.members])

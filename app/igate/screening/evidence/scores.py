@@ -8,6 +8,9 @@ from scipy.special import ndtri
 
 _MISSING = 1e300
 _RESOLUTION = 1 << 16
+_GLANCE = 4096
+_SLOW = 0.15
+"""The mean squared move of scores whose correlation from row to row is 0.925."""
 
 
 def normal_scores(values: np.ndarray) -> np.ndarray:
@@ -35,13 +38,35 @@ def normal_scores(values: np.ndarray) -> np.ndarray:
 
 
 def scores_within(values: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
-    """Normal scores within each group of positions. The groups cover every position."""
+    """The scores of series in time order, within each group of positions. The groups cover every position."""
     if len(groups) == 1:
-        return normal_scores(values)
+        return _series_scores(values)
     scores = np.empty(values.shape, np.float32)
     for members in groups:
-        scores[:, members] = normal_scores(values[:, members])
+        scores[:, members] = _series_scores(values[:, members])
     return scores
+
+
+def _series_scores(values: np.ndarray) -> np.ndarray:
+    """Normal scores, except that a very slow series is only standardised, if that keeps its moves more even.
+
+    Its ranks crowd wherever it happened to linger, which would turn steady moves into noise.
+    """
+    scores = normal_scores(values)
+    moves = np.diff(scores[:, :_GLANCE])
+    for line in np.flatnonzero(np.nansum(moves * moves, axis=1) < _SLOW * moves.shape[1]):
+        known = ~np.isnan(scores[line])
+        ranked, plain = scores[line, known], values[line, known]
+        steps = np.diff(ranked)
+        if np.count_nonzero(steps) > max(30, len(steps) / 4) and steps @ steps < _SLOW * len(steps):
+            plain = plain / np.abs(plain).max()
+            if _unevenness(np.diff(plain)) < 0.95 * _unevenness(steps):
+                scores[line, known] = (plain - plain.mean()) / plain.std()
+    return scores
+
+
+def _unevenness(moves: np.ndarray) -> float:
+    return float(moves @ moves / np.abs(moves).sum() ** 2)
 
 
 def carry_over_gaps(scores: np.ndarray) -> None:

@@ -17,6 +17,7 @@ from igate.screening.evidence.significance import log_two_sided
 
 _SAMPLE_RUNS, _RUN = 8, 512
 _REACH = 40
+_SMOOTH = 0.01
 _DECAYS = np.linspace(0, 1, 101)
 _LAG_GRADES = _LAG_LEVELS = 6
 _ALIKE, _OPPOSED, _ALONE = 0.7, 0.15, 0.15
@@ -36,7 +37,7 @@ class Picks:
 
 class ShapeSearch:
     def __init__(self, response: Response) -> None:
-        length = len(response.scores)
+        self._response, length = response, len(response.scores)
         self._weights = np.vstack([response.weights, np.ones(length, np.float32)])
         self._sample = _sample(length)
         energy = np.maximum(np.vecdot(response.weights, response.weights), 1e-12)
@@ -71,7 +72,12 @@ class ShapeSearch:
         spread = np.vecdot(lines, lines) - means[:, 0] * sums[:, -1]
         noise = self._noise + self._echoed(lines[:, self._sample], known[:, self._sample], means)
         varies = spread > 1e-5 * np.abs(sums[:, -1]) + 1e-4
-        scale = varies / np.sqrt(np.maximum(spread * np.maximum(noise, 0.005 * self._noise), 1e-12))
+        variance = spread * noise
+        # The filter leaves so little of a very smooth line that only filtering it tells how much.
+        if len(smooth := np.flatnonzero(varies & (noise < _SMOOTH * self._noise))):
+            whitened = self._response.whitened(lines[smooth] - means[smooth] * known[smooth])
+            variance[smooth] = np.vecdot(whitened, whitened)
+        scale = varies / np.sqrt(np.maximum(variance, 1e-12))
         return (sums - means * known_sums)[:, :-1] * scale[:, None]
 
     def _echoed(self, lines: np.ndarray, known: np.ndarray, means: np.ndarray) -> np.ndarray | float:

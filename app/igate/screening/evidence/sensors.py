@@ -34,7 +34,7 @@ class Sensors:
         self._source = replace(rows, steps=grid[self._start :])
         self._groups = _grade_groups(rows, self._source.steps)
         self.lines[:, : self._start] = np.nan
-        for column in np.flatnonzero(self.categorical):
+        for column in np.flatnonzero(self.categorical).tolist():
             self._code(column)
         list(
             in_blocks(self._score, np.flatnonzero(~self.categorical), len(grid), progress, "Ranking the SSVs")
@@ -55,20 +55,16 @@ class Sensors:
         )
 
     def common(self) -> np.ndarray:
-        """The blend of some of the numeric SSVs that moves most from row to row: where a shared cycle is clearest."""
+        """The blend of some numeric SSVs that moves most from row to row. Shared cycles show best in it."""
         columns = np.flatnonzero(~self.categorical)
         if not len(columns):
             return np.zeros(len(self.rows))
         levels = line(self.at(columns[:: len(columns) // _BLENDED + 1]))
         moves = np.diff(levels)
-        products = (moves @ moves.T).astype(np.float64)
-        sizes = np.sqrt(np.maximum(products.diagonal(), 1e-6))
-        blend = (
-            np.linalg.eigh(products / np.outer(sizes, sizes))[1][:, -1]
-            * sizes.max(initial=1)
-            / np.maximum(sizes, 0.05 * sizes.max())
-        )
-        return blend.astype(np.float32) @ levels
+        sizes = np.linalg.norm(moves, axis=1, keepdims=True)
+        sizes = np.maximum(sizes / max(sizes.max(), 1e-6), 0.05)
+        moves /= sizes
+        return np.linalg.eigh(moves @ moves.T)[1][:, -1] @ (levels / sizes)
 
     def _score(self, columns: np.ndarray) -> None:
         values = self._source.matrix([self.names[column] for column in columns])
