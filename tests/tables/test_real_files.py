@@ -16,9 +16,7 @@ from tests.support import run_igate, shared
 )
 def test_clean_files_give_the_numbers_that_pandas_reads(name):
     path = shared(f"data/process/{name}.csv")
-    plain = pd.read_csv(path, sep=";" if "wine" in name else ",", float_precision="round_trip").rename(
-        columns=str.strip
-    )
+    plain = pd.read_csv(path, sep=";" if "wine" in name else ",").rename(columns=str.strip)
     frame = igate.read(path).frame
     assert list(frame) == list(plain)
     pd.testing.assert_frame_equal(
