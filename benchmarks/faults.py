@@ -19,7 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-import httpx
+import httpx2
 import psutil
 from sqlalchemy import select
 
@@ -69,7 +69,7 @@ class Trial:
         while not self.stopping.is_set():
             try:
                 action()
-            except httpx.TransportError:
+            except httpx2.TransportError:
                 time.sleep(0.1)
             except RuntimeError as error:
                 self.errors.append(str(error))
@@ -121,7 +121,7 @@ class Trial:
         self.jobs.append(job["id"])
         deadline = time.monotonic() + 15
         while job["state"] in ACTIVE and time.monotonic() < deadline and not self.stopping.wait(0.1):
-            with suppress(httpx.TransportError):
+            with suppress(httpx2.TransportError):
                 job = self.owner.job(job)
         return job["state"] == DONE
 

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 
-import httpx
+import httpx2
 import numpy as np
 
 from benchmarks.measure import print_table
@@ -53,12 +53,12 @@ class Review:
         while (start := time.monotonic()) < end:
             try:
                 self._act(self.experts[seed].http, chance)
-            except (RuntimeError, httpx.TransportError) as error:
+            except (RuntimeError, httpx2.TransportError) as error:
                 phase.errors.append(repr(error))
             phase.seconds.append(time.monotonic() - start)
             time.sleep(chance.uniform(0, 2 * self.pause))
 
-    def _act(self, http: httpx.Client, chance: random.Random) -> None:
+    def _act(self, http: httpx2.Client, chance: random.Random) -> None:
         """One page. A form's time includes that of the page it leads to."""
         base, name = f"/analyses/{self.item_id}", chance.choice(self.names)
         match chance.choices(["suspect", "verdict", "comment", "review", "suspects"], [4, 3, 1, 1, 1])[0]:

@@ -1,6 +1,6 @@
 # The thesis's way to the BIC fit: glmnet on the whole design matrix. Called by network_speed.py.
 # Reads a row for each pair (sender's column, receiver's column, link, covariates) as raw doubles.
-# Writes the seconds that glmnet alone took, and then for each penalty: lambda, mu, node parameters, gamma.
+# Writes glmnet's own clock and CPU seconds, then for each penalty: lambda, mu, node parameters, gamma.
 suppressMessages(library(glmnet))
 arguments <- commandArgs(trailingOnly = TRUE)
 pairs <- as.integer(arguments[3])
@@ -17,7 +17,7 @@ seconds <- system.time(
     family = "binomial", standardize = FALSE, nlambda = 100, lambda.min.ratio = 1e-4,
     penalty.factor = rep(1:0, c(nodes, covariates)), lower.limits = rep(c(0, -Inf), c(nodes, covariates))
   )
-)[["elapsed"]]
+)
 # glmnet rescales the penalty factors to a mean of one.
 lambda <- path$lambda * (nodes + covariates) / nodes
-writeBin(c(seconds, rbind(lambda, as.matrix(coef(path)))), arguments[2])
+writeBin(c(seconds[["elapsed"]], seconds[["user.self"]], rbind(lambda, as.matrix(coef(path)))), arguments[2])

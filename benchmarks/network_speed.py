@@ -7,6 +7,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ import igate
 from benchmarks import network_cases as cases
 from benchmarks.measure import SHARED, command_cost, print_table, seconds
 
+_REPEATS = 5
 RACES: dict[str, Callable[[np.random.Generator], cases.Case]] = {
     "Two pair covariates, n = 1,000": partial(cases.undirected, 2, 1000),
     "Two pair covariates, n = 2,000": partial(cases.undirected, 2, 2000),
@@ -44,27 +46,37 @@ class PairTable:
         log_odds = mu + nodes[self.senders] + nodes[self.receivers] + gamma @ self.covariates
         return np.mean(np.logaddexp(0, log_odds) - self.links * log_odds) + penalty * nodes.sum()
 
-    def glmnet(self, folder: Path) -> tuple[float, np.ndarray]:
-        """The seconds that glmnet takes, without building its design matrix, and a row for each penalty."""
+    def glmnet(self, folder: Path) -> tuple[np.ndarray, np.ndarray]:
+        """glmnet's clock and CPU seconds, without building its design matrix, and a row for each penalty."""
         np.vstack([self.senders, self.receivers, self.links, self.covariates]).tofile(folder / "pairs")
         words = [Path(__file__).with_name("network_glmnet.R"), folder / "pairs", folder / "path"]
         subprocess.run(["Rscript", *words, str(len(self.links)), str(self.nodes)], check=True)
         answer = np.fromfile(folder / "path")
-        return answer[0], answer[1:].reshape(-1, 2 + self.nodes + len(self.covariates))
+        return answer[:2], answer[2:].reshape(-1, 2 + self.nodes + len(self.covariates))
 
 
 def race(name: str, seed: int, folder: Path) -> list[str]:
     case = RACES[name](np.random.default_rng(seed))
     work = partial(igate.fit_network, **case.arguments())
-    fit, ours = work(), seconds(work, 5)
+    fit, start = work(), time.process_time()
+    ours = seconds(work, _REPEATS)
+    our_cpu = (time.process_time() - start) / _REPEATS
     table = PairTable(case)
-    theirs, path = table.glmnet(folder)
+    (theirs, their_cpu), path = table.glmnet(folder)
     nearest = path[np.abs(path[:, 0] - fit.penalty).argmin()]
     found = fit.parameters(penalised=True)
     objective = partial(table.objective, fit.penalty)
     excess = objective(nearest[1], *np.split(nearest[2:], [table.nodes]))
     excess -= objective(found.mu, found.of_nodes, np.array(found.gamma))
-    return [name, f"{ours:.3f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}×", f"{excess:+.1e}"]
+    clock = [f"{ours:.2f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}×"]
+    return [
+        name,
+        *clock,
+        f"{our_cpu:.2f} s",
+        f"{their_cpu:.1f} s",
+        f"{their_cpu / our_cpu:.0f}×",
+        f"{excess:+.0e}",
+    ]
 
 
 def commands(seed: int, folder: Path) -> Iterator[list[str]]:
@@ -111,7 +123,16 @@ def main() -> None:
                 commands(options.seed, folder),
             )
         if options.only != "commands":
-            header = ["Network", "`fit_network`", "glmnet", "Ratio", "glmnet's objective less ours"]
+            header = [
+                "Network",
+                "`fit_network`",
+                "glmnet",
+                "Ratio",
+                "Our CPU",
+                "glmnet's CPU",
+                "CPU ratio",
+                "glmnet's objective less ours",
+            ]
             print_table(
                 "The BIC fit beside glmnet", header, (race(name, options.seed, folder) for name in RACES)
             )

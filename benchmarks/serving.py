@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
-import httpx
+import httpx2
 import numpy as np
 import pandas as pd
 import psutil
@@ -33,8 +33,8 @@ class Server:
         command = [sys.executable, "-m", "igate", "serve", "--port", str(port)]
         self.process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
         self.address = self.printed(r"running at (\S+)")
-        self.port = httpx.URL(self.address).port
-        httpx.get(f"{self.address}/healthz", timeout=60, trust_env=False).raise_for_status()
+        self.port = httpx2.URL(self.address).port
+        httpx2.get(f"{self.address}/healthz", timeout=60, trust_env=False).raise_for_status()
 
     def printed(self, pattern: str) -> str:
         """The pattern's group, from the next line of output that has it."""
@@ -70,7 +70,7 @@ class Visitor:
             db.add(user)
             db.flush()
             secret = credentials.issue(db, "session", user, credentials.SESSION_LIFE, "benchmark")
-        self.http = httpx.Client(
+        self.http = httpx2.Client(
             base_url=server.address,
             cookies={"igate_session": secret},
             follow_redirects=True,
@@ -101,7 +101,7 @@ class Visitor:
         return self.api("POST", f"/analyses/{item_id}/screening", json={"question": question})
 
 
-def _raise_on_error(response: httpx.Response) -> None:
+def _raise_on_error(response: httpx2.Response) -> None:
     if response.is_error:
         raise RuntimeError(f"{response.status_code} from {response.url}: {response.read()[:300]}")
 

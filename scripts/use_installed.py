@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import httpx
+import httpx2
 
 import igate
 from igate.examples.plants import EXAMPLES
@@ -43,7 +43,7 @@ def serve(folder: Path) -> None:
             link = next(
                 found[0] for line in server.stdout if (found := re.search(r"http\S+/welcome/\S+", line))
             )
-            with httpx.Client(base_url=httpx.URL(link).join("/"), timeout=60, trust_env=False) as client:
+            with httpx2.Client(base_url=httpx2.URL(link).join("/"), timeout=60, trust_env=False) as client:
                 client.get("/healthz").raise_for_status()
                 assets = re.findall(r'"(/static/[^"]+)"', client.get(link).raise_for_status().text)
                 assert any("plotly" in asset for asset in assets)

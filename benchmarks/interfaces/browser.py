@@ -3,7 +3,7 @@
 import shutil
 from functools import partial
 
-import httpx
+import httpx2
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.interfaces.inputs import MAX_LAG, Inputs
@@ -93,7 +93,7 @@ def _fit(page: Page, inputs: Inputs, timed: Meter) -> None:
         _press(page, "Fit the model", "What goes with a link")
 
 
-def _weigh(client: httpx.Client, address: str) -> str:
+def _weigh(client: httpx2.Client, address: str) -> str:
     """The server's answer as it is sent, compressed. Scripts and styles are cached, and not counted."""
     sent = client.get(address).raise_for_status().num_bytes_downloaded
     return f"{1000 * seconds(partial(client.get, address), 5):.0f} ms, {sent / 1000:.0f} kB"

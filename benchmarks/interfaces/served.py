@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 
 from benchmarks.interfaces.inputs import MAX_LAG, Inputs
@@ -16,7 +16,7 @@ from igate.settings import Settings
 
 
 @contextmanager
-def idle_site() -> Iterator[tuple[httpx.Client, Meter]]:
+def idle_site() -> Iterator[tuple[httpx2.Client, Meter]]:
     """A new site whose workers have started, and a client that is signed in to it."""
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder), database_url=None)
@@ -25,7 +25,7 @@ def idle_site() -> Iterator[tuple[httpx.Client, Meter]]:
             while sum(process.cpu_percent(0.5) for process in processes + server.workers()) > 10:
                 pass
             headers = add_user(settings, "owner")
-            with httpx.Client(
+            with httpx2.Client(
                 base_url=server.address, headers=headers, timeout=600, trust_env=False
             ) as client:
                 yield client, Meter(lambda: processes + server.workers())

@@ -19,7 +19,7 @@ def server(site, jobs):
 
     @site.app.get("/progress/{job_id}")
     def show(job_id: int):
-        return HTMLResponse(environment.from_string(PAGE).render(job=jobs.get(job_id), user=None))
+        return HTMLResponse(environment.from_string(PAGE).render(job=jobs.get(job_id), user=None, flash=None))
 
     with serving(site.app) as address:
         yield address

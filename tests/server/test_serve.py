@@ -5,7 +5,7 @@ import signal
 import socket
 from contextlib import closing
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -24,7 +24,7 @@ from tests.support import run_igate
 def test_a_first_start_migrates_prints_the_link_and_stops_cleanly(stop, blank_url, tmp_path, capfd):
     with closing(Server(Settings(data_dir=tmp_path, database_url=blank_url))) as server:
         link = server.printed(r"^ +(http\S+)")
-        assert "password" in httpx.get(link, trust_env=False).text.lower()
+        assert "password" in httpx2.get(link, trust_env=False).text.lower()
         listening = [c for c in psutil.Process(server.process.pid).net_connections() if c.status == "LISTEN"]
         assert [connection.laddr.ip for connection in listening] == ["127.0.0.1"]
         workers = server.workers()

@@ -129,3 +129,17 @@ def test_a_point_of_the_trade_off_can_be_chosen(windowed):
 def test_the_step_waits_for_a_screening(unscreened):
     assert "No suspects yet" in unscreened.page("validate/check")
     assert "no window to follow up" in unscreened.page("follow-up")
+
+
+def test_where_no_limit_gains_an_expert_can_still_set_one_or_check_the_bands(site):
+    frame = small_plant()
+    frame.loc[frame.index % 3 == 0, "Speed"] = None
+    plant = Windowed(Analysis(site, frame=frame).screen())
+    plant.analysis.judge("owner", "Speed", "keep")
+    plant.post("window", json={"min_coverage": 0.9})
+    assert plant.get()["window"] is None
+    assert "No limit improves the target" in plant.analysis.page("validate")
+    plant.post("looks")
+    assert "Each variable's bands" in plant.analysis.page("validate/check", "viewer")
+    plant.move({"name": "Speed", "high": 50}).raise_for_status()
+    assert plant.get()["changed_after_look"]

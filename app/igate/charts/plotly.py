@@ -146,7 +146,7 @@ def _points(layer: Points, colour: str) -> Json:
         "opacity": layer.opacity,
         "line": {"width": 1.5 if layer.hollow else 0},
     }
-    trace = {"mode": "markers", "x": _values(layer.x), "y": _values(layer.y), "marker": marker}
+    trace: Json = {"mode": "markers", "x": _values(layer.x), "y": _values(layer.y), "marker": marker}
     if layer.labels:
         labels = [_text(model.shortened(label, 24)) for label in layer.labels]
         trace |= {"mode": "markers+text", "text": labels, "textposition": "top center", "cliponaxis": False}

@@ -10,7 +10,9 @@ from igate import __version__
 from igate.cli.output import print_note
 from igate.errors import InputError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 for _found in pkgutil.iter_modules(__path__):
     if _commands := getattr(import_module(f"{__name__}.{_found.name}"), "app", None):
         app.add_typer(_commands)

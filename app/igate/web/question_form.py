@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from datetime import datetime, time
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -51,6 +52,7 @@ class QuestionForm(BaseModel):
     @classmethod
     def of(cls, question: Question) -> "QuestionForm":
         good = "category" if question.categorical else "aim" if question.aim is not None else question.good
+        whole_numbers: dict[str, Any] = {name: str(getattr(question, name)) for name in _WHOLE_NUMBERS}
         return cls(
             target=question.target,
             good=str(good or ""),
@@ -74,7 +76,7 @@ class QuestionForm(BaseModel):
             test=question.test,
             drop_target_outliers=question.drop_target_outliers,
             drop_ssv_outliers=question.drop_ssv_outliers,
-            **{name: str(getattr(question, name)) for name in _WHOLE_NUMBERS},
+            **whole_numbers,
         )
 
     @staticmethod
@@ -144,8 +146,8 @@ class QuestionForm(BaseModel):
         for column, low, high in self.filters:
             start = self.level_key(column, "")[:-3]
             levels = tuple(_level(key) for key in self.filter_level if key.startswith(start))
-            ends = (number(end, f"The filter on “{column}”") for end in (low, high))
-            rules.append(Filter(column, *ends, levels=levels))
+            what = f"The filter on “{column}”"
+            rules.append(Filter(column, number(low, what), number(high, what), levels))
         return tuple(rule for rule in rules if rule != Filter(rule.column))
 
     def _periods(self) -> tuple[Period, ...]:

@@ -25,7 +25,7 @@ class Worker:
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={"OMP_NUM_THREADS": threads, "NUMBA_NUM_THREADS": threads, **os.environ},
+            env={"OMP_NUM_THREADS": threads, **os.environ},
             # Ctrl-C is for the server, which stops its workers itself.
             process_group=0,
         )

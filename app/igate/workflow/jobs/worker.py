@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 _NICENESS = 5
 _SECONDS_BETWEEN_REPORTS = 0.05
 # Tasks import these when they first need them, which would keep a user waiting.
-_SLOW_IMPORTS = ("pandas", "pyarrow.parquet", "scipy.special", "weasyprint", "numba")
+_SLOW_IMPORTS = ("pandas", "pyarrow.parquet", "scipy.special", "weasyprint")
 
 
 def main() -> None:
