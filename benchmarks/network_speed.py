@@ -14,10 +14,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 
 import igate
 from benchmarks import network_cases as cases
-from benchmarks.measure import SHARED, command_cost, print_table, seconds
+from benchmarks.measure import SHARED, Meter, print_table, seconds
 
 _REPEATS = 5
 RACES: dict[str, Callable[[np.random.Generator], cases.Case]] = {
@@ -104,9 +105,13 @@ def commands(seed: int, folder: Path) -> Iterator[list[str]]:
 
 
 def _command(name: str, edges: Path, *options: object, compare: bool = False) -> list[str]:
-    took, megabytes = command_cost(sys.executable, "-m", "igate", "network", edges, *options, "--json")
-    ratio = f"{took / seconds(lambda: pd.read_csv(edges)):.1f}×" if compare else ""
-    return [name, f"{took:.1f} s", f"{megabytes:,.0f} MB", ratio]
+    command = [sys.executable, "-m", "igate", "network", edges, *map(str, options), "--json"]
+    work = partial(subprocess.run, command, capture_output=True, check=True)
+    meter = Meter(psutil.Process().children)
+    with meter(name):
+        work()
+    ratio = f"{seconds(work) / seconds(partial(pd.read_csv, edges)):.1f}×" if compare else ""
+    return [name, meter.costs[name], ratio]
 
 
 def main() -> None:
@@ -119,7 +124,7 @@ def main() -> None:
         if options.only != "glmnet":
             print_table(
                 "Commands",
-                ["Network", "Time", "Peak memory", "Against pandas' read"],
+                ["Network", "Time, peak memory", "Against pandas' read"],
                 commands(options.seed, folder),
             )
         if options.only != "commands":

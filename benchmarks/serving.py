@@ -74,7 +74,7 @@ class Visitor:
             base_url=server.address,
             cookies={"igate_session": secret},
             follow_redirects=True,
-            timeout=120,
+            timeout=600,
             trust_env=False,
             verify=False,  # Plain HTTP needs no certificates, and they are slow to load.
             event_hooks={"response": [_raise_on_error]},
@@ -89,7 +89,7 @@ class Visitor:
     def finish(self, job: dict[str, Any], seconds: float = 600) -> None:
         deadline = time.monotonic() + seconds
         while (job := self.job(job))["state"] in ("queued", "running") and time.monotonic() < deadline:
-            time.sleep(0.05)
+            time.sleep(0.02)
         if job["state"] != "done":
             raise RuntimeError(f"The job did not finish: {job}")
 

@@ -35,3 +35,8 @@ def quoted(names: Iterable[object], last: str = "and") -> str:
 
 def _folded(name: str) -> str:
     return name.strip().casefold()
+
+
+def as_names(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    """A keyword that takes one name, several or none."""
+    return () if given is None else (given,) if isinstance(given, str) else tuple(map(str, given))

@@ -7,9 +7,8 @@ import httpx2
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.interfaces.inputs import MAX_LAG, Inputs
-from benchmarks.interfaces.meter import Meter
 from benchmarks.interfaces.served import idle_site
-from benchmarks.measure import seconds
+from benchmarks.measure import Meter, seconds
 
 _STEPS = (
     "data",
@@ -24,11 +23,12 @@ _STEPS = (
 
 
 def pages(inputs: Inputs) -> dict[str, str]:
-    with idle_site() as (client, timed), sync_playwright() as playwright:
+    with idle_site() as (owner, timed), sync_playwright() as playwright:
+        client = owner.http
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = chromium.new_page(base_url=str(client.base_url))
         page.set_default_timeout(600_000)
-        name, _, value = client.headers["cookie"].partition("=")
+        [(name, value)] = client.cookies.items()
         page.context.add_cookies([{"name": name, "value": value, "url": str(client.base_url)}])
         analysis = _analyse(page, inputs, timed)
         addresses = {step.partition("?")[0]: f"{analysis}/{step}" for step in _STEPS} | {"home": "/"}
@@ -85,11 +85,11 @@ def _join(page: Page, inputs: Inputs, timed: Meter, analysis: str) -> None:
 
 def _fit(page: Page, inputs: Inputs, timed: Meter) -> None:
     page.goto("/networks")
-    for role in ("edges", "nodes"):
-        page.locator(f"[name={role}]").set_input_files(inputs / f"{role}.csv")
+    page.get_by_label("The links").set_input_files(inputs / "edges.csv")
+    page.get_by_label("Node table").set_input_files(inputs / "nodes.csv")
     with timed("Network fit"):
-        page.locator("form:has([name=edges]) button").last.click()
-        page.locator("[name=same][value=site]").check()
+        page.get_by_role("button", name="Upload").click()
+        page.get_by_label("Same value: site").check()
         _press(page, "Fit the model", "What goes with a link")
 
 

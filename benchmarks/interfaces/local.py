@@ -7,7 +7,7 @@ import psutil
 
 import igate
 from benchmarks.interfaces.inputs import MAX_LAG, Inputs
-from benchmarks.interfaces.meter import Meter
+from benchmarks.measure import Meter
 
 
 def python(inputs: Inputs) -> dict[str, str]:

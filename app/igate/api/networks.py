@@ -9,6 +9,7 @@ import pandas as pd
 
 from igate.api.outputs import check_outputs
 from igate.errors import InputError
+from igate.names import as_names
 from igate.networks.building import Direction, Graph
 from igate.networks.results import Model
 from igate.networks.study import Choices, NetworkFit, study
@@ -57,7 +58,7 @@ def fit_network(
         InputError: With a message that names what is wrong with the input.
     """
     direction = _direction(directed, undirected, mutual)
-    choices = Choices(direction, node_count, _names(same), _names(diff), _names(pair), model, penalty)
+    choices = Choices(direction, node_count, as_names(same), as_names(diff), as_names(pair), model, penalty)
     check_outputs([report], [edges, nodes, pairs], pdf=report is not None)
     graph = as_graph(edges, nodes, pairs, part(progress, 0, 0.2))
     if report is None:
@@ -84,7 +85,3 @@ def _direction(directed: bool | None, undirected: bool, mutual: bool) -> Directi
     if directed or mutual:
         return "directed" if directed else "mutual"
     return "undirected" if undirected or directed is False else None
-
-
-def _names(given: Names) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else () if given is None else tuple(given)

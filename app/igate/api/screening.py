@@ -9,6 +9,7 @@ import pandas as pd
 
 from igate.api.analysis import Analysis, WindowSettings
 from igate.api.outputs import check_outputs
+from igate.names import as_names
 from igate.progress import Progress, silent
 from igate.screening.question import Question, Test, read_good
 from igate.screening.rules import read_filters, read_periods
@@ -70,8 +71,8 @@ def screen(
         file_order=file_order,
         by=None if by is None else str(by),
         max_lag=max_lag,
-        exclude=_names(exclude),
-        outcomes=_names(outcome),
+        exclude=as_names(exclude),
+        outcomes=as_names(outcome),
         filters=read_filters(only),
         periods=read_periods(skip),
         holdout=holdout,
@@ -99,7 +100,3 @@ def screen(
         if path is not None:
             Path(path).write_bytes(write())
     return analysis
-
-
-def _names(given: str | Iterable[str] | None) -> tuple[str, ...]:
-    return () if given is None else (given,) if isinstance(given, str) else tuple(map(str, given))

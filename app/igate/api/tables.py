@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from igate.names import as_names
 from igate.tables import ReadOptions, Table, as_table, joining
 from igate.tables.joining import Joined, JoinOptions
 from igate.tables.reader import File
@@ -37,7 +38,7 @@ def join(
 
     The result has a `.frame`, a `.receipt` and `.matching`, and can be given to `igate.screen` as it is.
     """
-    chosen = (statistics,) if isinstance(statistics, str) else tuple(statistics)
+    chosen = as_names(statistics)
     options = JoinOptions(key, readings_key, time, readings_time, _length(delay), _length(window), chosen)
     return joining.join(as_table(samples), as_table(readings), options)
 

@@ -1,5 +1,6 @@
 """The `igate` command. Each module holds its commands and imports what they need only when they run."""
 
+import gc
 import pkgutil
 from importlib import import_module
 from typing import Annotated
@@ -34,8 +35,12 @@ def _igate(
 
 
 def main() -> None:
+    # At the usual threshold, collections take a good part of the time of imports.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="igate")
     except InputError as error:
         print_note(f"Error: {error}")
         raise SystemExit(2) from None
+    finally:
+        gc.freeze()  # Spares the collections at exit.

@@ -1,6 +1,5 @@
 """What commands print: results on standard output, progress and notes on standard error."""
 
-import json
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
@@ -14,7 +13,10 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def print_json(result: dict[str, Any]) -> None:
-    typer.echo(json.dumps(result, allow_nan=False, indent=2 if sys.stdout.isatty() else None))
+    from pydantic_core import to_json
+
+    indent = 2 if sys.stdout.isatty() else None
+    typer.echo(to_json(result, indent=indent, ensure_ascii=True, inf_nan_mode="null").decode())
 
 
 def print_line(text: str = "") -> None:

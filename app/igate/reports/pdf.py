@@ -1,7 +1,9 @@
 """Templates to PDF. WeasyPrint loads only here, so all else works where its system libraries are missing."""
 
 import contextlib
+import gc
 import io
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -28,4 +30,16 @@ def render_pdf(template: str, **context: Any) -> bytes:
     # A report is self-contained: nothing in it may make the server read a file or an address.
     fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     html = environment.get_template(template).render(context)
-    return weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf()
+    with _collecting_rarely():
+        return weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf()
+
+
+@contextlib.contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Layout makes millions of objects that live to its end, so looking for garbage is wasted time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -88,14 +88,28 @@ def list_links(graph: Graph, node_count: int | None = None) -> Listing:
     sources, targets = (locate(end, nodes) for end in ends)
     _refuse_unknown(ends, (sources < 0, targets < 0), nodes)
 
-    keys = (np.minimum(sources, targets) * n + np.maximum(sources, targets)) * 2 + (sources > targets)
-    keys = keys[sources != targets]
-    keys.sort()
-    distinct = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+    keys = _sorted_keys(sources, targets, n)
+    repeated = keys[1:] == keys[:-1]
+    distinct = keys[np.append(True, ~repeated)] if repeated.any() else keys
     counted = graph.nodes is not None or node_count is not None
     return Listing(
         graph, n, nodes, distinct, len(sources) - len(keys), len(keys) - len(distinct), counted, pair_ends
     )
+
+
+def _sorted_keys(sources: np.ndarray, targets: np.ndarray, n: int) -> np.ndarray:
+    """Without loops. In place, since millions of links make fresh memory dearer than the arithmetic."""
+    keys = np.minimum(sources, targets, dtype=np.int64)
+    # low·n + high is low·(n − 1) + both ends.
+    keys *= n - 1
+    keys += sources
+    keys += targets
+    keys *= 2
+    keys += sources > targets
+    loops = np.flatnonzero(sources == targets)
+    keys[loops] = -1
+    keys.sort()
+    return keys[len(loops) :]
 
 
 def _ends(frame: pd.DataFrame, table: str) -> tuple[Ids, Ids]:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import filterfalse, islice, zip_longest
 
 import charset_normalizer
 import pyarrow as pa
@@ -27,6 +27,7 @@ from igate.tables.values.vocabulary import BLANKS
 _BOM = "\ufeff".encode()
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _HEAD_BYTES = 120_000
+_PIECE = 1 << 16
 _OTHER_TEXT = {
     r"(?i)\s*<(?:!doctype html|html|table|head|meta)": "a web page (HTML)",
     r"\s*<(?:\?xml|Workbook)": "an XML document",
@@ -37,7 +38,7 @@ _OTHER_TEXT = {
 
 def read_delimited(content: Content, options: ReadOptions) -> Grid:
     data, encoding = as_utf8(content.data, options.encoding)
-    start = len(_BOM) if data.startswith(_BOM) else 0
+    start = len(_BOM) if data[: len(_BOM)] == _BOM else 0
     lines = _head(data, start, HEAD_ROWS + (options.header_row or 0))
     texts = [line.decode().rstrip("\r\n\x1a\0") + "\n" for line in lines]
     named = declared(texts[0]) if texts else None
@@ -69,16 +70,22 @@ def read_delimited(content: Content, options: ReadOptions) -> Grid:
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding:
         try:
-            return data.decode(encoding).encode(), encoding
+            return str(data, encoding).encode(), encoding
         except (UnicodeError, LookupError):
             raise InputError(f"The file isn't text in the encoding “{encoding}”. Name another.") from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    match = charset_normalizer.from_bytes(_telling(data), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         raise InputError(
             "This file isn't a spreadsheet, or text in UTF-8, UTF-16 or Windows-1252. "
             "If it is text, name its encoding."
         )
-    return data if match.encoding == "utf_8" else str(match).encode(), match.encoding
+    return data if match.encoding == "utf_8" else str(data, match.encoding).encode(), match.encoding
+
+
+def _telling(data: bytes) -> bytes:
+    """Without the long stretches of plain ASCII, which say nothing of the encoding."""
+    pieces = (data[start : start + _PIECE] for start in range(_PIECE, len(data), _PIECE))
+    return b"".join([data[:_PIECE], *filterfalse(bytes.isascii, pieces)])
 
 
 def _head(data: bytes, start: int, most: int) -> list[bytes]:

@@ -116,7 +116,7 @@ def _parse(body: Body, types: Types, mark: str, on_uneven: Any = None) -> pa.Tab
     if end <= body.start:
         return schema.empty_table()
     # Each block costs a little for every column, so wide tables get larger ones.
-    block = min(max(1 << 22, body.width << 12), 1 << 26)
+    block = min(max(1 << 21, body.width << 12), 1 << 26)
     return arrow_csv.read_csv(
         pa.BufferReader(pa.py_buffer(body.data)[body.start : end]),
         # Only a single thread knows the number of an uneven row.

@@ -3,11 +3,12 @@
 import gzip
 import hashlib
 import io
+import mmap
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePosixPath
@@ -21,6 +22,7 @@ from igate.tables import limits
 from igate.tables.options import AmbiguousFile
 
 _CHUNK = 1 << 20
+_WORTH_MAPPING = 10 * _CHUNK
 _DEEPEST = 2
 _TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gz"}
 _FORMATS = {
@@ -180,8 +182,16 @@ def _whole(file: IO[bytes], form: str, preview: bool) -> Content:
             breaks = _count(chunk, b"\n") or _count(chunk, b"\r")
             lines, unbroken = lines + breaks, 0 if breaks else unbroken + len(chunk)
             _check_lines(chunk, lines, breaks, unbroken)
+    return Content(_loaded(file, size), form, lines)
+
+
+def _loaded(file: IO[bytes], size: int) -> bytes:
+    """A large file on disk is mapped, which saves a copy. A map can be sliced and searched as bytes can."""
+    if size > _WORTH_MAPPING and isinstance(file, io.BufferedReader):
+        with suppress(OSError):
+            return cast(bytes, mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ))
     file.seek(0)
-    return Content(file.read(size), form, lines)
+    return file.read(size)
 
 
 def _check_lines(chunk: bytes, lines: int, breaks: int, unbroken: int) -> None:

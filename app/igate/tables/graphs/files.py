@@ -111,4 +111,4 @@ def _graph_file(file: IO[bytes], options: ReadOptions, progress: Progress) -> Gr
             f"The graph file is larger than the limit of {MAX_GRAPH_BYTES // 10**6} MB. "
             "Export it as an edge list and a node table."
         )
-    return parse(as_utf8(data, options.encoding)[0].decode("utf-8-sig"))
+    return parse(str(as_utf8(data, options.encoding)[0], "utf-8-sig"))
