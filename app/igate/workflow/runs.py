@@ -57,7 +57,7 @@ def load_study(db: Session, run: Run, names: Iterable[str] = ()) -> Study:
 
 
 def profiles(db: Session, run: Run, suspects: Iterable[Suspect]) -> dict[str, Profile]:
-    """The run stored those of its suspects. One for any other tested SSV is made now."""
+    """The run stored those of its strongest suspects. One for any other tested SSV is made now."""
     wanted = {suspect.name: suspect for suspect in suspects if suspect.label != "untested"}
     stored = select(Finding.name, Finding.profile).where(Finding.run_id == run.id, Finding.name.in_(wanted))
     found = {name: PROFILE.validate_json(text) for name, text in db.execute(stored) if text}

@@ -27,6 +27,7 @@ from igate.workflow.jobs import Context, Save, task
 
 KIND = "screen"
 QUESTION = TypeAdapter(Question)
+_ROWS_DRAWN_IN_TIME = 50_000
 
 
 @task(KIND)
@@ -61,12 +62,14 @@ def screen(context: Context, *, dataset_id: int, question: dict[str, Any]) -> Sa
 
 
 def _findings(study: Study, screening: Screening, progress: Progress) -> list[dict[str, str]]:
-    """Charts' data is made here, so that a suspect's page never waits for the table's rows."""
+    """Charts' data is made here where it will surely be wanted, or where a page would have to wait for it."""
+    long = study.screening.columns.length > _ROWS_DRAWN_IN_TIME
+    wanted = screening.flagged if long else screening.labelled("confirmed")
     findings = []
     for done, suspect in enumerate(screening.ssvs):
         drawn = ""
-        if suspect.flagged:
-            progress(done / len(screening.flagged), "Preparing the charts")
+        if done < len(wanted):
+            progress(done / len(wanted), "Preparing the charts")
             drawn = runs.PROFILE.dump_json(profile(study, suspect)).decode()
         findings.append(
             {"name": suspect.name, "tag": runs.tag_of(suspect.name), "label": suspect.label, "profile": drawn}
