@@ -48,6 +48,12 @@ FORMS = {
     "a footer": CLEAN + "\n(4 rows affected)\n",
     "a repeated header": CLEAN.replace("A3", HEADER + "\nA3"),
     "a units row": f"{HEADER}\n,°C,m³/h\n{BODY}",
+    "a title wider than the table": "Plant,North,Line,Three\n" + CLEAN,
+    "a title with dates": "From,2024-03-01,To 2024-03-31\n" + CLEAN,
+    "limits under the names": f"{HEADER}\nLSL,390,10\nUSL,420,15\n{BODY}",
+    "a subtotal": CLEAN.replace("A3", "Subtotal,808.75,26\nA3"),
+    "statistics after a total": CLEAN + "Total,1616.5,50\nCpk,1.3,1.1\nN,4,4\n",
+    "a footer with commas": CLEAN + "Exported by Smith, J., on 17 March, 2024\n",
     "a rule under the header": f"{HEADER}\n-----,----,----\n{BODY}",
     "descriptions under the names": f"{HEADER}\nBatch number,Top temperature,Feed flow\n{BODY}",
 }
@@ -130,6 +136,7 @@ def test_quoted_cells_may_hold_separators_quotes_and_line_breaks():
         ("x,y\nBad Input,Bad Input\n1,2\n3,4\n", [None, 1, 3]),
         ("x,y,z\n1,Shut,Shut\n2,2.5,3\n3,4.5,5\n4,1.5,6\n", [1, 2, 3, 4]),
         ("x,y,z\n1,,\n2,2.5,3\n3,4.5,5\n", [1, 2, 3]),
+        ("id,y,z\nS1,<0.5,retest\nS2,2.5,3\nS3,4.5,5\nS4,1,2\n", ["S1", "S2", "S3", "S4"]),
         ("x\n1,5\n2,25\n3\n", [1.5, 2.25, 3]),
     ],
 )
@@ -191,3 +198,44 @@ def test_a_blank_corner_above_row_numbers_is_a_header():
 def test_what_cannot_be_read_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+DATED = "Time,Temp,Flow\n" + "".join(f"2024-03-{day},{400 + day},{day % 4}\n" for day in range(10, 30))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Plant North, Line 3, March\n" + DATED,
+        "2024-04-01 10:00,Export,by JS\n\n" + DATED,
+        DATED + "Mittelwert,419.5,1.5\nStreuung,5.9,1.1\nAnzahl,20,20\n",
+        DATED + "\nStatistics\nName,Min,Max\nTemp,410,429\n",
+        DATED + ",419.5,1.5\n",
+    ],
+)
+def test_clutter_as_wide_as_a_table_with_times(content):
+    assert cells(read(content)) == cells(read(DATED))
+
+
+def test_units_that_the_vocabulary_lacks():
+    assert read(DATED.replace("Flow\n", "Flow\n,°Bé,lux\n")).units == {"Temp": "°Bé", "Flow": "lux"}
+
+
+def test_a_name_with_a_space_above_aligned_columns():
+    table = read(
+        "Time              Temp 1  Flow\n2024-03-13 10:00  410.5   12\n2024-03-13 11:00  411.5   13\n"
+    )
+    assert list(table.frame) == ["Time", "Temp 1", "Flow"]
+
+
+def test_a_line_break_in_the_first_row_of_a_long_table():
+    table = read("Time,Note,x\n" + '2024-03-13 10:00,"a\nb",1\n' + "2024-03-13 11:00,c,2\n" * 30)
+    assert cells(table)["Note"] == ["a\nb", *["c"] * 30]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("utf-8", "°;µ;−"), ("cp1252", "°;µ;‰"), ("utf-8", "−3;−4;é")]
+)
+def test_symbols_never_change_the_encoding(encoding, text):
+    table = read(f"{text}\n1;2;3\n".encode(encoding), header_row=1)
+    assert list(table.frame) == text.split(";")

@@ -27,6 +27,10 @@ def test_each_tag_becomes_a_column(header):
         ("Validity", "1", "0"),
         ("Status", "0", "1"),
         ("Flag", "", "X"),
+        ("Quality", "0xC0", "0x4C"),
+        ("Qualité", "Bon", "Mauvais"),
+        ("Good", "True", "False"),
+        ("Quality", "Good_LocalOverride", "Uncertain"),
     ],
 )
 def test_readings_of_bad_quality_are_missing(name, good, bad):
@@ -59,3 +63,44 @@ def test_a_repeated_hour_loses_no_reading():
     table = read("\n".join(["tag,time,value", *rows]))
     assert list(table.frame["time"]) == list(local)
     assert cells(table)["A"] == cells(table)["B"] == list(range(len(local)))
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"), [("Pass", "Fail"), ("OK", "OOS"), ("", "H"), ("Approved", "Released")]
+)
+def test_a_result_out_of_specification_is_kept(usual, other):
+    table = read(long("tag,time,value,Status\n", *(f",{flag}" for flag in (usual, usual, other, usual))))
+    assert cells(table)["FI-2"] == [12, 14]
+
+
+def test_every_column_of_flags_counts():
+    table = read(
+        long("tag,time,value,status,questionable\n", ",0,False", ",0,False", ",0,True", ",-249,False")
+    )
+    assert cells(table) == {"time": TIMES, "TI-1": [410.5, None], "FI-2": [12, None]}
+
+
+def test_batches_of_one_day_keep_their_own_results():
+    rows = ["7,Si,0.1", "8,Si,0.2", "8,Mn,1.2", "9,Mn,1.3", "9,Si,0.3"]
+    table = read("Date,Batch,Parameter,Result\n" + "".join(f"2024-03-13,{row}\n" for row in rows))
+    assert cells(table) == {
+        "Date": ["2024-03-13 00:00:00"] * 3,
+        "Batch": [7, 8, 9],
+        "Si": [0.1, 0.2, 0.3],
+        "Mn": [None, 1.2, 1.3],
+    }
+
+
+@pytest.mark.parametrize(
+    ("header", "end"),
+    [
+        ("Date,Name,Result", "{row}.5"),
+        ("Date,Machine,Result", "{row}.5"),
+        ("Date,Item,Temp,Quality", "{row}.5,Bad"),
+        ("Date,Sensor,Temp,Quality", "{row}.5,0.{row}1"),
+        ("Date,Item,Cycle time,Result", "{row}.5,{row}"),
+    ],
+)
+def test_a_table_of_parts_is_no_table_of_tags(header, end):
+    rows = [f"2024-03-1{row // 4},{'AB'[row % 2]},{end.format(row=row)}" for row in range(12)]
+    assert list(read("\n".join([header, *rows])).frame) == header.split(",")

@@ -32,6 +32,14 @@ def times(table, name="x"):
         "%Y%m%dT%H%M%S",
         "%Y%m%d%H%M%S",
         "%Y-%m-%d_%H-%M-%S",
+        "%Y-%m-%d-%H.%M.%S",
+        "%Y_%m_%d %H:%M",
+        "%Y%m%d %H%M",
+        "%d-%b-%y %I.%M.%S.000000 %p",
+        "lundi %d/%m/%Y à %H:%M",
+        "%a %b %d %Y %H:%M:%S GMT+0100 (CET)",
+        "%Y-%m-%dT%H:%M:%S+01:00[Europe/Berlin]",
+        "%Y-%m-%d %H:%M (UTC+01:00)",
     ],
 )
 def test_each_form_gives_the_same_times(form):
@@ -133,6 +141,9 @@ def test_a_repeated_hour_keeps_all_its_rows(step):
         "Time;Date;v\n6:00 PM;03/13/2024;1\n6:10 AM;03/14/2024;2\n",
         "Date;v;Time\n2024-03-13 00:00:00;1;18:00\n2024-03-14 00:00:00;2;06:10\n",
         "Date;Time;v\n20240313;18:00;1\n20240314;06:10;2\n",
+        "Date;Time;Half;v\n03/13/2024;6:00;PM;1\n03/14/2024;6:10;AM;2\n",
+        "Date Time v\n03/13/2024 6:00 PM 1\n03/14/2024 6:10 AM 2\n",
+        "Date;Time;v\n2024-03-13;1899-12-30 18:00:00;1\n2024-03-14;1899-12-30 06:10:00;2\n",
         "Date;v\n45364,75;1\n45365,2569444444;2\n",
         "Date;v\n1710352800;1\n1710396600;2\n",
     ],
@@ -151,3 +162,19 @@ def test_a_duration_is_not_added_to_the_date():
         "00:45",
         "00:50",
     ]
+
+
+def test_a_date_written_once_a_day_holds_for_the_rows_below():
+    table = read("Date,Time,v\n13/03/2024,06:00,1\n,18:00,2\n14/03/2024,06:00,3\n,18:00,4\n")
+    assert times(table, "Date") == list(pd.date_range("2024-03-13 06:00", periods=4, freq="12h"))
+
+
+def test_a_cycle_time_is_a_number_of_seconds():
+    table = read('Part,Cycle time\nA,0:12:03\nB,"1 day, 2:00:00.5"\nC,Bad Input\nD,\nE,36:00:00\n')
+    assert cells(table)["Cycle time"] == [723, 93600.5, None, None, 129600]
+    assert table.units == {"Cycle time": "s"}
+    assert table.receipt.columns[1].unreadable == {"Bad Input": 1}
+
+
+def test_a_recipes_version_is_no_date():
+    assert cells(read("Recipe,v\n1.2.10,1\n1.3.11,2\n"))["Recipe"] == ["1.2.10", "1.3.11"]

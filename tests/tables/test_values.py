@@ -22,6 +22,8 @@ READINGS = np.random.default_rng(0).normal(400, 20, 60).round(2).tolist()
         (["1,5E-3", "2E2", "+3"], [0.0015, 200, 3]),
         (["−1.5", "(2.5)", "3.5-", ".5"], [-1.5, -2.5, -3.5, 0.5]),
         (["'1.5", " 2.5 "], [1.5, 2.5]),
+        (["850", "1,040", "920", "990", "1,200"], [850, 1040, 920, 990, 1200]),
+        (["850", "1.040", "920", "990", "1.200"], [850, 1040, 920, 990, 1200]),
         (["0,123", "1,234"], [0.123, 1.234]),
         (["1234,567", "1,234"], [1234.567, 1.234]),
         (["1.5", "2,5", "3.25"], [1.5, 2.5, 3.25]),
@@ -29,7 +31,7 @@ READINGS = np.random.default_rng(0).normal(400, 20, 60).round(2).tolist()
     ],
 )
 def test_each_spelling_gives_the_same_double(written, values):
-    assert cells(column(written, encoding="utf-8"))["x"] == values
+    assert cells(column(written))["x"] == values
 
 
 @pytest.mark.parametrize(
@@ -118,7 +120,7 @@ def test_infinity_is_missing():
     assert cells(table)["x"] == [1.5, None, None]
 
 
-@pytest.mark.parametrize("code", [-9999, -999, -999.25, -200, 9999, 1e29, -3.4028235e38, 32767, 888.8])
+@pytest.mark.parametrize("code", [-9999, -999, -999.25, -200, 9999, 1e29, -3.4028235e38, 32767, 888.8, -7777])
 def test_a_code_far_from_the_real_values_is_missing_until_the_user_objects(code):
     written = [code, *READINGS, code, code]
     table = column(written)
@@ -196,3 +198,8 @@ def test_the_user_can_set_a_columns_type():
     assert cells(table) == {"Grade": ["1", "2"], "Lot": ["007", "010"], "x": [None, 1.5]}
     with pytest.raises(InputError, match="no column “Grad”"):
         read("Grade,x\n1,2\n", kinds={"Grad": "text"})
+
+
+def test_several_overflow_codes_in_one_column():
+    codes = [3.4028235e38, -3.4028235e38, 1e30, 9.9e37]
+    assert cells(column([*READINGS, *codes]))["x"] == [*READINGS, *[None] * 4]

@@ -12,7 +12,8 @@ from igate.errors import InputError
 from igate.names import match_name
 from igate.tables.cells import Grid, is_text
 from igate.tables.layout.headings import settle_names
-from igate.tables.layout.long_format import find_roles, widen
+from igate.tables.layout.long_format import widen
+from igate.tables.layout.roles import find_roles
 from igate.tables.options import Kind, ReadOptions
 from igate.tables.receipts import column_notes, describe
 from igate.tables.table import Column, Receipt

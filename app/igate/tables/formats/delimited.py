@@ -1,6 +1,7 @@
 """Text files: CSV, TSV and columns between spaces."""
 
 import csv
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -28,6 +29,7 @@ _BOM = "\ufeff".encode()
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _HEAD_BYTES = 120_000
 _PIECE = 1 << 16
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _OTHER_TEXT = {
     r"(?i)\s*<(?:!doctype html|html|table|head|meta)": "a web page (HTML)",
     r"\s*<(?:\?xml|Workbook)": "an XML document",
@@ -49,6 +51,8 @@ def read_delimited(content: Content, options: ReadOptions) -> Grid:
     limits.check_shape(1, max(map(filled, rows), default=0))
     header = find_header(rows, options.header_row)
     below = [row for row in rows[header.start :] if filled(row) and not is_comment(row)]
+    if separator == " " and header.names is not None:
+        header = _with_spaced_names(header, texts[ends[header.names] - 1], below)
     header, width = _fit_names(header, below, separator)
     limits.check_shape(max(0, content.lines - header.start - 1), width)
     if named:
@@ -73,7 +77,9 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             return str(data, encoding).encode(), encoding
         except (UnicodeError, LookupError):
             raise InputError(f"The file isn't text in the encoding “{encoding}”. Name another.") from None
-    match = charset_normalizer.from_bytes(_telling(data), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The first that fits is taken. How odd the text looks is no guide, since units are full of symbols.
+    fitting = charset_normalizer.from_bytes(_telling(data), cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise InputError(
             "This file isn't a spreadsheet, or text in UTF-8, UTF-16 or Windows-1252. "
@@ -114,6 +120,21 @@ def _rows(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
     return [row for row, _ in found], [end for _, end in found]
 
 
+def _with_spaced_names(header: Header, line: str, below: list[Row]) -> Header:
+    """In aligned columns, wider gaps part the names, and a name such as "Temp 1" may hold a space."""
+    names = re.split(r"\s{2,}|\t", line.strip())
+    if (
+        below
+        and '"' not in line
+        and len(names) > 1
+        and len(below[0]) - len(names) in (0, len(_cut_off(below[0])))
+    ):
+        return replace(
+            header, above=[names if at == header.names else row for at, row in enumerate(header.above)]
+        )
+    return header
+
+
 def _fit_names(header: Header, below: list[Row], separator: str) -> tuple[Header, int]:
     """The table's width. Where the rows are one cell longer than the header, find which has no name."""
     names = [] if header.names is None else header.above[header.names]
@@ -123,24 +144,31 @@ def _fit_names(header: Header, below: list[Row], separator: str) -> tuple[Header
         return header, max(usual, *map(len, below[:-1]), 1)
     if usual <= len(names) or not any(filled(row[len(names) :]) for row in typical):
         return header, max(usual, len(names))
-    place = _unnamed_place(typical) if usual == len(names) + 1 else None
-    if place is None:
+    places = _unnamed_places(typical, usual - len(names))
+    if len(places) != usual - len(names):
         hint = " If the numbers have decimal commas, export with semicolons." if separator == "," else ""
         raise InputError(
             f"The header in row {(header.names or 0) + 1} has {len(names):,} names, but the rows below have "
             f"{usual:,} cells. Check the header row and the separator.{hint}"
         )
-    above = [[*row[:place], "", *row[place:]] if len(row) == len(names) else row for row in header.above]
+    place, blanks = places[0], [""] * len(places)
+    above = [[*row[:place], *blanks, *row[place:]] if len(row) == len(names) else row for row in header.above]
     return replace(header, above=above), usual
 
 
-def _unnamed_place(rows: list[Row]) -> int | None:
-    """A time of day that a space cut off its date, or the row names that R writes first."""
-    for place, cell in enumerate(rows[0][1:], 1):
-        if looks_like_clock(cell) and cell_kind(rows[0][place - 1]) == "time":
-            return place
-    first = [row[0] for row in rows]
-    return 0 if first == [str(number) for number in range(1, len(rows) + 1)] else None
+def _unnamed_places(rows: list[Row], most: int) -> list[int]:
+    """What spaces cut off a date, or the row names that R writes first."""
+    if places := _cut_off(rows[0]):
+        return places[-most:]
+    return [0] if [row[0] for row in rows] == [str(number) for number in range(1, len(rows) + 1)] else []
+
+
+def _cut_off(row: Row) -> list[int]:
+    """The places of a time of day that follows a date, and of its AM or PM."""
+    for place, cell in enumerate(row[1:], 1):
+        if looks_like_clock(cell) and cell_kind(row[place - 1]) == "time":
+            return [place, place + 1] if row[place + 1 : place + 2] in (["AM"], ["PM"]) else [place]
+    return []
 
 
 def _plain_types(

@@ -11,6 +11,7 @@ from igate.tables.layout.header import Row, cell_kind, is_comment
 _CANDIDATES = "\t;|, "
 _DECLARED = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
 _ONE_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?\s*")
+_OPEN_CELL = re.compile(r'(?:^|[\t;|, ])"(?:[^"]|"")*$')
 _OTHER_SEPARATOR = re.compile(r"[\t;|]|,\S")
 
 
@@ -22,7 +23,7 @@ def declared(line: str) -> str | None:
 
 def find_separator(lines: list[str]) -> str:
     """The candidate that gives rows of one length, with the most numbers and dates in them."""
-    lines = [line for line in lines if line.strip()]
+    lines = [line for line in _records(lines) if line.strip()]
     plain = [line for line in lines if not is_comment([line])]
     lines = plain if len(plain) > 1 else lines[-20:]
     if len(lines) > 1 and "," not in lines[0] and all(map(_ONE_NUMBER.fullmatch, lines[1:])):
@@ -40,6 +41,18 @@ def split(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
     reader = csv.reader(_quiet_comments(lines), delimiter=separator, skipinitialspace=True)
     for row in reader:
         yield trimmed(row), reader.line_num
+
+
+def _records(lines: list[str]) -> Iterator[str]:
+    """A quoted cell's line breaks become spaces, so that any line can be judged without those before it."""
+    at = 0
+    while at < len(lines):
+        end = at
+        if lines[at].count('"') % 2 and _OPEN_CELL.search(lines[at][-2000:]):
+            closing = (later for later in range(at + 1, len(lines)) if lines[later].count('"') % 2)
+            end = next(closing, at)
+        yield " ".join(line.rstrip("\n") for line in lines[at : end + 1]) + "\n"
+        at = end + 1
 
 
 def _single_spaced(line: str) -> str:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from igate.errors import InputError
 from igate.tables.layout.header import cell_kind, filled, is_comment
 from igate.tables.phrases import rows_named, shortened
+from igate.tables.values.vocabulary import FOOTER
 
 _BATCH_CELLS = 100_000
 
@@ -90,7 +91,7 @@ class UnevenRows:
             raise open_quote(number) from None
 
     def _is_remark(self, row: list[str]) -> bool:
-        """A comment or, between spaces, a line of words such as "End of report"."""
+        """A comment, a footer with commas or, between spaces, a line of words such as "End of report"."""
         if self.separator != " ":
-            return is_comment(row)
+            return is_comment(row) or (len(row) > self.width and " " in row[0] and bool(FOOTER.match(row[0])))
         return is_comment(row[:1]) or (not self.ids and all(cell_kind(cell) == "word" for cell in row))

@@ -15,6 +15,7 @@ HEAD_ROWS = 500
 """How far down the header is looked for."""
 _JUDGED_COLUMNS = 24
 _COMMENT = re.compile(r"(?:#+|%+|//)\s")
+_TIME_NAME = re.compile(r"(?i)(?:date|time|stamp|datum|(?:uhr)?zeit(?:stempel)?|heure|horodatage|[ _/])+")
 _VALUES = ("number", "time")
 
 
@@ -118,9 +119,16 @@ class _Shape:
         if sum(is_unit(cell) for cell, _ in words) > values / 2:
             return False
         if below_names:
-            return bool(values) or not words
+            return (
+                bool(values) or not words or self._has_id(row) or all(_is_censored(cell) for cell, _ in words)
+            )
         values += sum(bool(MISSING.match(cell)) for cell, _ in cells)
         return values >= max(1, len(words))
+
+    def _has_id(self, row: Row) -> bool:
+        """Whether the row starts as those of the body do, but for the digits: S-01 above S-20."""
+        form, usual = (re.sub(r"\d+", "0", cells[0]) for cells in (row, self.body[-1]))
+        return form == usual and "0" in form
 
     def is_full(self, row: Row) -> bool:
         return 2 * filled(row) > self.fill
@@ -150,8 +158,24 @@ class _Shape:
         return len(self.rows)
 
     def _is_preamble(self, row: Row, following: list[Row]) -> bool:
+        worded = any(cell_kind(row[column]) == "word" for column in self.kinds if column < len(row))
+        if not self._fits(row) or (worded and any(map(self._is_plain_names, following[:2]))):
+            return not all(map(self.is_data, following))
         labelled = filled(row) == 2 and cell_kind(row[0]) == "word"
         return labelled and (self.fill > 2 or 0 in self.kinds) and not all(map(self.is_data, following))
+
+    def _is_plain_names(self, row: Row) -> bool:
+        """A different word above each column of values."""
+        cells = {row[column] for column in self.kinds if column < len(row)}
+        return sum(cell_kind(cell) == "word" for cell in cells) == len(self.kinds) > 1
+
+    def _names_the_time(self, row: Row) -> bool:
+        timed = [row[column] for column, kind in self.kinds.items() if kind == "time" and column < len(row)]
+        return any(map(_TIME_NAME.fullmatch, timed)) and len(set(row) - {""}) == filled(row)
+
+    def _fits(self, row: Row) -> bool:
+        """A title may reach beyond the table."""
+        return not filled(row[self.width :])
 
     def _can_be_names(self, at: int) -> bool:
         row = self.rows[at]
@@ -173,7 +197,10 @@ class _Shape:
         place = -at if self.fill > 2 else at
         return (
             not _is_units(row),
+            not any(cell_kind(cell) == "time" for cell in row[:_JUDGED_COLUMNS]),
             filled(row) >= self.fill,
+            self._names_the_time(row),
+            self._fits(row),
             not labelled,
             words + 1 >= min(filled(row), _JUDGED_COLUMNS),
             gaps_above,
@@ -202,6 +229,10 @@ class _Shape:
         return None if 2 * len(names & values) >= len(names) else first
 
 
+def _is_censored(cell: str) -> bool:
+    return cell[0] in "<>≤≥" and looks_like_number(cell[1:].strip())
+
+
 def _is_rule(row: Row) -> bool:
     """A line under the names, or a row of units that are all "-"."""
     return not "".join(row).strip("-–=_+ ")
@@ -219,4 +250,9 @@ def _row_of_units(rows: list[Row], names: int, start: int) -> int | None:
         return max(known, key=known.__getitem__)
     if names and filled(rows[names - 1]) > 1 and _is_units(rows[names - 1]):
         return names - 1
-    return None
+    # Units of a trade that the vocabulary lacks: short, and with none for the time or the id.
+    return next((at for at in below[:1] if not rows[at][0] and _is_short(rows[at])), None)
+
+
+def _is_short(row: Row) -> bool:
+    return not _is_rule(row) and all(len(cell) <= 8 and " " not in cell for cell in row)

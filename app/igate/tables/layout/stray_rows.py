@@ -11,17 +11,18 @@ from igate.tables.cells import Cells, Grid, flags, holds, is_empty, is_text, mat
 from igate.tables.layout.header import Header, Row, cell_kind, filled, is_comment
 from igate.tables.phrases import plural, rows_named, shortened, were
 from igate.tables.values.numbers import Marks, read_numbers
-from igate.tables.values.vocabulary import MISSING
+from igate.tables.values.vocabulary import FOOTER, MISSING
 
-_TOTAL = r"(?:(?:sub|grand)[- ]?)?totals?|totale|totaal|sum|summe|somme|suma|gesamt\w*"
+_SUBTOTAL = r"sub[- ]?totals?|zwischensumme|sous[- ]total"
+_TOTAL = rf"{_SUBTOTAL}|(?:grand[- ]?)?totals?|totale|totaal|sum|summe|somme|suma|ergebnis|gesamt\w*"
 _STATISTIC = (
     r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count|range|std\.? ?dev\w*|stdev|std|sd|variance"
-    r"|standard deviation|mittel(?:wert)?|durchschnitt|moyenne|promedio"
+    r"|standard deviation|mittel(?:wert)?|durchschnitt|standardabweichung|moyenne|écart[- ]type|promedio|ø|σ"
 )
 _SUMMARY = re.compile(rf"(?i)^(?:(?:{_TOTAL})\b.{{0,30}}|(?:{_STATISTIC})[.:]?|.{{1,30}} (?:total|average))$")
-_FOOTER = re.compile(
-    r"(?i)\W*(?:end of|\d+ (?:rows?|records?)|generated|exported|printed|created|report"
-    r"|notes?\b|source\b|page \d)"
+_LIMIT = re.compile(
+    r"(?i)(?:[lu][sc]l|[ou][st]?g|target|nominal|soll(?:wert)?|tolerance|min(?:imum)?|max(?:imum)?"
+    r"|(?:lower|upper|low|high|spec\w*)\.?(?: spec\w*)?(?: limit)?)[.:]?"
 )
 _LAST_ROWS = 30
 _LABEL_COLUMNS = 4
@@ -69,34 +70,68 @@ def _empty_rows(columns: list[Cells]) -> np.ndarray:
 
 def _strays(grid: Grid, header: Header, empty: np.ndarray, ids: bool) -> Iterator[tuple[str, np.ndarray]]:
     first = grid.columns[0]
-    kinds = [cell_kind(written(cell)) for cell in sample(first, 24)]
+    labels = [written(cell) for cell in sample(first, 24)]
+    kinds = list(map(cell_kind, labels))
     holds_values = 2 * kinds.count("word") < len(kinds)
+    summaries, footers = np.zeros((2, grid.rows), bool)
     yield "a repeat of the header", _repeats(grid, header)
     if is_text(first):
         if holds(first, "#%"):
-            yield (
-                "a comment",
-                _comments(grid),
-            )
+            yield "a comment", _comments(grid)
         if holds(first, "$"):
             yield "the logger's own mark", flags(pc.starts_with(first, "$RT_"))
         if holds_values and not ids and holds(first, string.ascii_letters):
-            yield "a total or summary", matches(first, _SUMMARY.pattern)
-    summaries, footers = np.zeros((2, grid.rows), bool)
+            summaries |= matches(first, _SUMMARY.pattern)
+        elif not ids and not holds_values:
+            summaries |= matches(first, rf"(?i)^(?:{_SUBTOTAL})\b")
+        if not ids and 2 * sum(map(_has_digits, labels)) > len(labels):
+            yield "a limit or summary", _limits(first)
+            summaries |= _closing_block(first, dated=2 * kinds.count("time") > len(kinds))
     for at in np.flatnonzero(~empty)[:0:-1][:_LAST_ROWS]:
         row = _row(grid, at, 40)
         if _is_footer(row, holds_values, after_gap=bool(empty[max(0, at - 4) : at].any())):
             footers[at] = True
-        elif not ids and (_is_labelled_summary(grid, row) or _is_sum(grid, at, row)):
+        elif not ids and (
+            _is_labelled_summary(grid, row)
+            or _is_sum(grid, at, row)
+            or _is_mean(grid, at, row, bool(empty[at - 1]))
+        ):
             summaries[at] = True
         else:
             break
-    yield "a total or summary", summaries
     yield "a footer", footers
+    yield "a total or summary", summaries
 
 
 def _row(grid: Grid, at: int, width: int) -> Row:
     return [written(cells[at].as_py()) for cells in grid.columns[:width]]
+
+
+def _has_digits(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def _limits(first: Cells) -> np.ndarray:
+    """A lab sheet may have rows such as LSL and USL above its first sample."""
+    found = np.zeros(len(first), bool)
+    for at, label in enumerate(first[:8].to_pylist()):
+        if label and not (_LIMIT.fullmatch(label) or _SUMMARY.match(label)):
+            break
+        found[at] = True
+    return found
+
+
+def _closing_block(first: Cells, dated: bool) -> np.ndarray:
+    """The last rows, where words take the place of the times or, from a total on, of the numbered ids."""
+    found = np.zeros(len(first), bool)
+    for at in range(len(first) - 1, max(0, len(first) - _LAST_ROWS), -1):
+        if not (label := first[at].as_py()):
+            continue
+        if _has_digits(label) or cell_kind(label) == "status":
+            break
+        if dated or _SUMMARY.match(label):
+            found[at:] = True
+    return found
 
 
 def _comments(grid: Grid) -> np.ndarray:
@@ -122,9 +157,13 @@ def _repeats(grid: Grid, header: Header) -> np.ndarray:
 
 
 def _is_footer(row: Row, holds_values: bool, after_gap: bool) -> bool:
-    if len(row) < 2 or cell_kind(row[0]) != "word" or (_SUMMARY.match(row[0]) and filled(row) > 1):
+    if (
+        len(row) < 2
+        or cell_kind(row[0]) != "word"
+        or (_SUMMARY.match(row[0]) and (filled(row) > 1 or holds_values))
+    ):
         return False
-    announced = bool(_FOOTER.match(row[0])) or is_comment(row)
+    announced = bool(FOOTER.match(row[0])) or is_comment(row)
     if filled(row) == 1:
         return (
             announced
@@ -147,14 +186,37 @@ def _is_sum(grid: Grid, at: int, row: Row) -> bool:
     numbered = [place for place, cell in enumerate(row) if cell_kind(cell) == "number"]
     if at < 4 or not numbered or (row[0] and len(numbered) < 2) or "time" in map(cell_kind, row):
         return False
-    marks = Marks(given="," if any("," in row[place][-3:] for place in numbered) else ".")
     telling = False
-    for place in numbered[:5]:
-        cells = grid.columns[place][: at + 1]
-        values = read_numbers(cells, "", marks).values if is_text(cells) else cells.to_numpy()
+    for values in _numbers_down_to(grid, at, row):
         if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4, atol=0):
             return False
         # Columns of zeros, or with one entry, add up by chance.
         above = np.abs(np.nan_to_num(values[:-1]))
         telling |= bool(np.count_nonzero(above) > 3 and abs(values[-1]) > above.max())
     return telling
+
+
+def _is_mean(grid: Grid, at: int, row: Row, after_gap: bool) -> bool:
+    """A row that stands apart, by a gap or a blank label, and has the means of two or more columns."""
+    if (
+        at < 8
+        or "time" in map(cell_kind, row)
+        or not (after_gap or (not row[0] and grid.columns[0].null_count == 1))
+    ):
+        return False
+    varying = 0
+    for values in _numbers_down_to(grid, at, row):
+        above = values[:-1][np.isfinite(values[:-1])]
+        if len(above) < 4 or not abs(values[-1] - above.mean()) <= 0.02 * above.std() + 1e-9:
+            return False
+        varying += bool(np.ptp(above))
+    return varying > 1
+
+
+def _numbers_down_to(grid: Grid, at: int, row: Row) -> Iterator[np.ndarray]:
+    """The first columns in which this row has a number."""
+    numbered = [place for place, cell in enumerate(row) if cell_kind(cell) == "number"]
+    marks = Marks(given="," if any("," in row[place][-3:] for place in numbered) else ".")
+    for place in numbered[:5]:
+        cells = grid.columns[place][: at + 1]
+        yield read_numbers(cells, "", marks).values if is_text(cells) else cells.to_numpy()

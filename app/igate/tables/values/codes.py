@@ -8,9 +8,8 @@ _NINES = [float("9" * whole + tail) for whole in range(3, 11) for tail in ("", "
 _CERTAIN = {-code for code in _NINES} | {-999.25, -32768.0, -32767.0, -2147483648.0, -2147483647.0}
 """Hardly ever a true reading."""
 _LIKELY = {*_NINES, 32767.0, 65535.0, 2147483647.0, 4294967295.0, -99.0, -99.9, -99.99, -200.0}
-_LIKELY |= {sign * code for sign in (1, -1) for code in (888.8, 8888.0, 6999.0, 7999.0, 3276.7, 3276.8)} | {
-    -88.8
-}
+_LIKELY |= {sign * code for sign in (1, -1) for code in (888.8, 8888.0, 6999.0, 7999.0, 3276.7, 3276.8)}
+_LIKELY |= {-88.8, -273.15, -777.0, -888.0, -998.0, -7777.0, -9998.0, -88888.0}
 """Could as well be a set point or a true extreme."""
 # Many systems keep single precision, in which −999.9 is −999.900024.
 _CERTAIN |= {float(np.float32(code)) for code in _CERTAIN}
@@ -31,7 +30,7 @@ def find_codes(values: np.ndarray, elsewhere: Collection[float] = ()) -> list[fl
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     suspect = np.isin(distinct, list(_KNOWN)) | (np.abs(distinct) >= _HUGE)
     real = distinct[~suspect]
-    if np.count_nonzero(np.abs(distinct) >= _HUGE) > 3:
+    if np.count_nonzero(np.abs(distinct) >= _HUGE) > (8 if len(real) > 8 else 3):
         return []  # A quantity that is truly so large.
     if not len(real):
         return [code for code in distinct.tolist() if _is_certain(code) or code in elsewhere]

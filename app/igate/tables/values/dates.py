@@ -29,10 +29,11 @@ _MONTHS = {
 }
 _WEEKDAY = re.compile(
     r"^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|mo|di|mi|do|fr|sa|so|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\b[.,]? *"
+    r"|mo|di|mi|do|fr|sa|so|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch"
+    r"|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche)\b[.,]? *"
 )
-_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b| (?:of|de)(?= )|(?:t|_| at| um|[-,: ])+$|^'")
-_NUMERIC = re.compile(r"(\d{1,4})([-/. 年]) ?(\d\d?)(?:\2|月) ?(\d{1,4})[.日]?", re.ASCII)
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b| (?:of|de)(?= )|(?:t|_| at| um| à|[-,: ])+$|^'")
+_NUMERIC = re.compile(r"(\d{1,4})([-/._ 年]) ?(\d\d?)(?:\2|月) ?(\d{1,4})[.日]?", re.ASCII)
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)", re.ASCII)
 _MONTH_ONLY = re.compile(r"((?:19|20)\d\d)-(\d\d)", re.ASCII)
 _PIECES = re.compile(r"[0-9]+|[a-z]+|[^-/.,' ]")

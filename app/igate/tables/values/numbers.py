@@ -111,7 +111,8 @@ def _read_spelled(cells: Cells, name: str, marks: Marks) -> Numbers:
     by_point, by_comma, points, commas = _evidence(bare)
     doubtful = by_point & by_comma & matches(bare, "[.,]")
     if doubtful.any():
-        mark = _settle(bare.filter(doubtful), name, marks, points, commas)
+        whole = bare.filter(matches(bare, r"^[1-9]\d\d$"))
+        mark = _settle(bare.filter(doubtful), whole, name, marks, points, commas)
         by_point, by_comma = (
             (by_point, by_comma & ~doubtful) if mark == "." else (by_point & ~doubtful, by_comma)
         )
@@ -161,25 +162,33 @@ def _majority(points: int, commas: int) -> str | None:
     return "." if points > 9 * commas else "," if commas > 9 * points else None
 
 
-def _settle(doubtful: Cells, name: str, marks: Marks, points: int, commas: int) -> str:
-    """The decimal mark for a column's cells such as 1,234."""
+def _settle(doubtful: Cells, whole: Cells, name: str, marks: Marks, points: int, commas: int) -> str:
+    """The decimal mark for a column's cells such as 1,234. `whole` are its cells of just three digits."""
     if marks.given:
         return marks.given
     own = _majority(points, commas)
     # A stray cell typed with the other mark must not multiply the rest by a thousand.
     if own and 5 * max(points, commas) >= len(doubtful):
         return own
+    if not (points or commas or marks.seen) and _pass_a_thousand(doubtful, whole):
+        return "." if matches(doubtful, ",").all() else ","
     usual = "." if marks.point_is_usual and not matches(doubtful, ",").any() else None
     if len(hints := {own, marks.seen, usual} - {None}) == 1:
         return str(hints.pop())
     example = doubtful[0].as_py()
-    whole, fraction = re.sub("[.,]", "", example), f"a number near {round(float(example.replace(',', '.')))}"
-    point, comma = (fraction, whole) if "." in example else (whole, fraction)
+    large, fraction = re.sub("[.,]", "", example), f"a number near {round(float(example.replace(',', '.')))}"
+    point, comma = (fraction, large) if "." in example else (large, fraction)
     raise AmbiguousFile(
         f"In “{name}”, {example} can be read in two ways. Is the decimal mark a point or a comma?",
         "decimal",
         {"point": f"{example} is {point}", "comma": f"{example} is {comma}"},
     )
+
+
+def _pass_a_thousand(doubtful: Cells, whole: Cells) -> bool:
+    """Beside 850 and 920, 1,040 is a thousand and forty."""
+    small = matches(doubtful, r"^\d[.,]")
+    return bool(pc.count_distinct(whole).as_py() > 2 and 2 * small.sum() > len(small))
 
 
 def _doubles(plain: Any) -> np.ndarray:

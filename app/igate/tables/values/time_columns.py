@@ -12,29 +12,35 @@ from igate.tables.cells import Cells, Grid, as_text, flags, is_text, sample, tal
 from igate.tables.options import Kind
 from igate.tables.values.clocks import offset_name, on_one_clock, second_pass
 from igate.tables.values.date_order import Order, decide, is_fixed, open_orders, swapped_by_spreadsheet
+from igate.tables.values.durations import DURATION_NAME
 from igate.tables.values.times import Stamps, looks_like_clock, looks_like_time, read_stamps
 from igate.tables.values.typed import Typed
 
 _DATE_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:date|datum|fecha|day|epoch|unix)|(?:date|time_?stamp|datetime)$|^(?:time|zeit|ts)$"
+    r"(?i)(?<![a-z])(?:date|datum|fecha|day|epoch|unix)|(?:date|time_?stamp|datetime)$"
+    r"|^(?:time|zeit|ts|t_stamp|zeitstempel|horodatage)$"
 )
 _CLOCK_NAME = re.compile(r"(?i)(?:time(?: of day)?|(?:uhr)?zeit|hora|heure|ora|tijd|hour)\W*(?:[(\[].*)?")
-_DURATION_NAME = re.compile(
-    r"(?i)cycle|dur|dauer|elapsed|down|run|hold|dwell|resid|wait|lead|delay|length|takt|cur[ei]"
+_ID_NAME = re.compile(
+    r"(?i)(?:lot|batch|charge|recipe|version|rev(?:ision)?|part|order)[\W_]*(?:id|n[or]\.?|number)?"
 )
+_NO_DAY = r"^(?:1899-12-3[01]|1900-01-01)(?:[ T]|$)"
+"""The date that Access and Excel put before a bare time of day."""
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 
 
 def join_dates_and_clocks(grid: Grid, kinds: Mapping[str, Kind]) -> None:
     """A column of dates and one of times of day become one column, under the name of the first."""
     free = [at for at, name in enumerate(grid.names) if kinds.get(name, "time") == "time"]
+    for at in free:
+        _drop_null_day(grid, at)
     clocks = [at for at in free if is_text(grid.columns[at]) and _mostly(grid.columns[at], looks_like_clock)]
     joined: set[int] = set()
     for clock in clocks:
         name = grid.names[clock]
         near = [clock - 1, clock + 1, *(free if _CLOCK_NAME.fullmatch(name) else ())]
         dates = (at for at in near if at in free and at != clock and at not in joined and _is_dates(grid, at))
-        if clock in joined or _DURATION_NAME.search(name) or (date := next(dates, None)) is None:
+        if clock in joined or DURATION_NAME.search(name) or (date := next(dates, None)) is None:
             continue
         # 18.00.00 is a time of day, but 18.01.24 may be a second date.
         if (
@@ -44,9 +50,13 @@ def join_dates_and_clocks(grid: Grid, kinds: Mapping[str, Kind]) -> None:
         ):
             continue
         days = pc.replace_substring_regex(as_text(grid.columns[date]), r"[ T]0?0:00(:00)?$", "")
-        grid.columns[date] = pc.binary_join_element_wise(days, grid.columns[clock], " ")
+        if days.null_count - grid.columns[clock].null_count > 0.4 * len(days):
+            days = pc.fill_null_forward(days)
+            grid.notes.append(f"A date in “{grid.names[date]}” holds for the rows below it that have none.")
+        parts = [clock, clock + 1] if _is_am_or_pm(grid, clock + 1) else [clock]
+        grid.columns[date] = pc.binary_join_element_wise(days, *(grid.columns[at] for at in parts), " ")
         grid.notes.append(f"The times of day in “{name}” were added to the dates in “{grid.names[date]}”.")
-        joined.add(clock)
+        joined.update(parts)
     grid.keep_columns([at for at in range(len(grid.names)) if at not in joined])
 
 
@@ -60,7 +70,7 @@ def read_time_columns(grid: Grid, kinds: Mapping[str, Kind], order: str | None) 
             continue
         if pa.types.is_timestamp(cells.type):
             found[at] = _native(cells)
-        elif is_text(cells) and _mostly(cells, looks_like_time):
+        elif is_text(cells) and _mostly(cells, looks_like_time) and (asked or not _are_ids(name, cells)):
             if _reads_nearly_all(read := read_stamps(cells), cells) or asked:
                 stamps[at] = read
         elif asked:
@@ -85,6 +95,24 @@ def _mostly(cells: Cells, test: Callable[[str], bool], share: float = 0.5) -> bo
     ):
         return False
     return sum(map(test, examples)) > share * len(examples)
+
+
+def _are_ids(name: str, cells: Cells) -> bool:
+    """Recipe 1.2.10 and lot 2024-07 are no dates."""
+    return bool(_ID_NAME.fullmatch(name)) and all(len(cell) < 10 for cell in sample(cells))
+
+
+def _drop_null_day(grid: Grid, at: int) -> None:
+    cells = grid.columns[at]
+    examples = sample(cells, 12) if _CLOCK_NAME.fullmatch(grid.names[at]) else []
+    if examples and all(re.match(_NO_DAY, written(cell)) for cell in examples):
+        clocks = pc.replace_substring_regex(as_text(cells), _NO_DAY, "")
+        grid.columns[at] = pc.if_else(pc.equal(clocks, ""), "0:00", clocks)
+
+
+def _is_am_or_pm(grid: Grid, at: int) -> bool:
+    examples = sample(grid.columns[at]) if at < len(grid.columns) else []
+    return bool(examples) and {str(cell).upper() for cell in examples} <= {"AM", "PM"}
 
 
 def _is_dates(grid: Grid, at: int) -> bool:

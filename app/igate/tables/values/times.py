@@ -16,18 +16,8 @@ from igate.tables.options import DATE_ORDERS
 from igate.tables.values.dates import readings
 
 _ZONES = {"utc": 0, "gmt": 0, "z": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "mez": 1, "cest": 2, "mesz": 2}
-_ZONES |= {
-    "eet": 2,
-    "eest": 3,
-    "est": -5,
-    "edt": -4,
-    "cst": -6,
-    "cdt": -5,
-    "mst": -7,
-    "mdt": -6,
-    "pst": -8,
-    "pdt": -7,
-}
+_ZONES |= {"eet": 2, "eest": 3, "sast": 2, "jst": 9, "awst": 8, "aest": 10, "aedt": 11}
+_ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _CLOCK = (
     r"(?i)^(?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?"
     rf" ?(?:(?P<half>[ap])\.? ?m\.?|uhr|h)? ?(?P<zone>{'|'.join(_ZONES)})?"
@@ -39,9 +29,13 @@ _REWRITES = [
     (re.compile(pattern, re.ASCII), replacement)
     for pattern, replacement in (
         ("[\u00a0\u202f]| {2,}", " "),
-        (r"(^|[ T_])(\d\d?)[.-](\d\d)[.-](\d\d)([.,]\d+)?$", r"\1\2:\3:\4\5"),
+        (r"(:\d\d(?:\.\d+)? ?(?:GMT|UTC)?[+-]\d\d:?\d\d)(?: ?\(.*\)|\[.*\]| [A-Z]{3,4})$", r"\1"),
+        (r"(:\d\d) \(((?:GMT|UTC)[-+:\d]*)\)$", r"\1 \2"),
+        (r"^(\d{4}-\d\d-\d\d)-(\d\d[.:])", r"\1 \2"),
+        (r"(^|[ T_])(\d\d?)[.-](\d\d)[.-](\d\d)([.,]\d+)?( [AP]M|)$", r"\1\2:\3:\4\5\6"),
         (r"^(\S{6,} )(\d\d?)[.h](\d\d)$", r"\1\2:\3"),
         (r"^(\d{8})[T _]?(\d\d)(\d\d)(\d\d)(Z?)$", r"\1 \2:\3:\4\5"),
+        (r"^(\d{8})[T _](\d\d)(\d\d)$", r"\1 \2:\3"),
         (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "),
         (r"(^| )(\d\d?) ?([AaPp][Mm])$", r"\1\2:00 \3"),
         (r"^(\w+ \w+ \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]+)?) (\d{4})$", r"\1 \3 \2"),

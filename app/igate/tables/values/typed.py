@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from igate.tables.cells import Cells, as_text, flags, is_empty, matches, sample, tally, without
 from igate.tables.options import Kind
 from igate.tables.table import Clock
+from igate.tables.values.durations import are_durations, read_durations
 from igate.tables.values.numbers import Marks, Numbers, looks_like_number, read_numbers
 from igate.tables.values.vocabulary import MISSING, STATUS
 
@@ -49,9 +50,10 @@ def type_column(cells: Cells, name: str, asked: Kind | None, marks: Marks, missi
         examples = sample(pa.chunked_array([cells.unique()]))
     if not asked and all(cell.isdigit() for cell in examples) and max(map(len, examples)) > 15:
         return _labels(cells, missing)  # Ids with more digits than a double keeps.
-    if asked or any(map(looks_like_number, examples)) or all(map(STATUS.match, examples)):
-        numbers = read_numbers(cells, name, marks)
-        if asked or _are_measurements(numbers, missing):
+    timed = are_durations(name, examples)
+    if asked or timed or any(map(looks_like_number, examples)) or all(map(STATUS.match, examples)):
+        numbers = read_durations(cells) if timed else read_numbers(cells, name, marks)
+        if asked or timed or _are_measurements(numbers, missing):
             return Typed("number", numbers.values, numbers.unread, numbers.unit, numbers.remarks)
     return _labels(cells, missing)
 

@@ -15,7 +15,7 @@ _ALWAYS = (
 )
 _AMONG_NUMBERS = (
     r"[-–—.*_/x]+|na|nil|none|n\.?d\.?|n\.?m\.?|missing|empty|bad|error|err|fault|fail(?:ed)?|invalid|unknown"
-    r"|undefined|offline|shutdown|configure|timeout|out of (?:serv(?:ice)?|range)"
+    r"|undefined|pending|offline|shutdown|configure|timeout|out of (?:serv(?:ice)?|range)"
     r"|(?:over|under) ?(?:range|flow)|unit down|equip fail|[+-]?inf(?:inity)?|[+-]?∞|-?1\.#\w+"
 )
 MISSING = re.compile(f"(?i)^(?:{_ALWAYS})$")
@@ -23,11 +23,16 @@ MISSING = re.compile(f"(?i)^(?:{_ALWAYS})$")
 STATUS = re.compile(f"(?i)^(?:{_ALWAYS}|{_AMONG_NUMBERS})$")
 """Missing among numbers or dates. Among words, "Bad" or "None" may be a real level."""
 
+FOOTER = re.compile(
+    r"(?i)\W*(?:end of|\d+ (?:rows?|records?)|generated|exported|printed|created|report"
+    r"|notes?\b|source\b|page \d)"
+)
+
 _UNIT = (
     r"%|‰|[°º] ?[CFK]?|℃|(?i:deg ?[CF]?|degrees?|celsius|fahrenheit|kelvin|percent|pct|ppm|ppb|rpm|psi[ga]?"
     r"|m?bar[ga]?|millibars?|volts?|amps?|sec(?:onds?)?|min(?:utes?)?|hours?|hrs?|days?|tons?|tonnes?|lbs?|gpm"
     r"|met(?:er|re)s?|wt ?%|vol ?%|%rh)|[kMGh]?Pa|[kMG]?Wh?|[kM]?J|k?N|Nm|[mk]?V|m?A|k?Hz|[mµμk]?g|[mµμnck]?m"
-    r"|N?m[23²³]|m?[lL]|[mµμ]?s|[µμm]S|mol|kcal|cP|dB|[thdKCF]"
+    r"|N?m[23²³]|m?[lL]|[mµμ]?s|[µμm]S|mol|kcal|cP|cSt|mPa[·. ]?s|NTU|°Bx|°?Brix|dB|[thdKCF]"
 )
 UNIT = f"(?:{_UNIT})(?:/(?:{_UNIT}))*"
 _UNIT_CELL = re.compile(rf"{UNIT}|[\w°%]{{1,8}}/\w{{1,8}}|\[.*\]|\(.*\)|(?i:units?|einheit)")
