@@ -179,7 +179,7 @@ def test_a_pair_table_in_any_order_gives_its_matrix(seed, directed, form):
 @pytest.mark.parametrize(
     ("more", "directed", "message"),
     [
-        ([], False, "1 of the 3 pairs are missing from the pair table, such as “2” and “3”"),
+        ([], False, "1 of the 3 pairs is missing from the pair table, such as “2” and “3”"),
         ([(2, 3, np.nan)], False, "“x” is missing in 1 of the pair table's rows"),
         ([(2, 3, 1), (3, 2, 2)], False, "two values of “x”"),
         ([(2, 3, 1), (2, 3, 2)], True, "two values of “x”"),

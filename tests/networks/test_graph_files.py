@@ -67,6 +67,7 @@ EDGE_LISTS = {
     "gzip": lambda graph: io.BytesIO(gzip.compress(listed(graph).to_csv(index=False).encode())),
     "frame": listed,
     "list": lambda graph: list(graph.edges),
+    "sources above targets": lambda graph: np.array(graph.edges).T,
 }
 WHOLE_GRAPHS = {
     "networkx": lambda graph: graph,
@@ -118,6 +119,45 @@ def test_a_matrix_without_labels_counts_its_nodes_or_takes_the_node_table_in_ord
     assert read(text.getvalue(), pd.DataFrame({"id": NAMES}))[0] == links_of(graph_of(NAMES))
 
 
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize("form", ["array", "file", "pajek"])
+def test_numbered_nodes_find_their_rows_whether_the_node_table_counts_from_0_or_1(form, start):
+    cells = nx.to_numpy_array(graph_of(NAMES), dtype=int)
+    content = {
+        "array": cells,
+        "file": pd.DataFrame(cells).to_csv(index=False, header=False),
+        "pajek": "*Vertices 7\n*Edges\n" + "".join(f"{a + 1} {b + 1}\n" for a, b in LINKS),
+    }[form]
+    shuffled = pd.DataFrame({"id": np.array([3, 0, 6, 2, 5, 1, 4]) + start})
+    assert read(content, shuffled)[0] == links_of(graph_of(range(start, start + 7)))
+
+
+def test_a_slip_in_the_node_table_does_not_make_a_graph_file_go_by_the_order_of_rows():
+    graphml = WHOLE_GRAPHS["graphml"](graph_of([f"n{at}" for at in range(7)]))
+    with pytest.raises(InputError, match="“n0”, missing from the node table"):
+        read(graphml, pd.DataFrame({"id": ["n6", "n5", "n4", "n3", "n2", "n1", "nO"]}))
+
+
+@pytest.mark.parametrize("prefix", "VX")
+def test_a_matrix_as_r_writes_it(prefix):
+    graph = graph_of(range(1, 8))
+    assert read(matrix(graph).add_prefix(prefix).to_csv())[0] == links_of(graph)
+
+
+def test_a_first_link_whose_nodes_never_come_again_is_known_by_the_form_of_its_ids():
+    assert frozenset(["P17", "P90"]) in read("P17,P90\nP3,P4\nP4,P5\n")[0]
+    assert len(read("node1,node2\nnode3,node4\nnode4,node5\n")[0]) == 2
+
+
+def test_a_node_table_of_names_with_no_header_is_told_so():
+    with pytest.raises(InputError, match="taken for its header"):
+        read("source,target\nAnn,Bo\nBo,Cy\n", opened("Ann,north\nBo,south\nCy,east\n"))
+
+
+def test_gml_may_be_one_line():
+    assert read('Creator "x" graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]')[1].edges == 1
+
+
 def test_only_a_header_that_could_be_a_link_is_remarked_on():
     assert "taken for the header" in read("Ann,Bo\nCy,Di\nDi,Ed\n")[1].notes[0]
     assert not any("header" in note for note in read("id_1,id_2\n1,2\n2,3\n")[1].notes)
@@ -164,6 +204,7 @@ def test_pajek_keeps_unlisted_vertices_and_reads_lists():
         (",a,b,c,Total\na,0,1,1,2\nb,1,0,1,2\nc,1,1,0,2\n", None, "looks like an adjacency matrix"),
         ("source,target\n1,2\n3,\n4,5\n", None, "Row 2 of the edge list has no node"),
         ("id\n1\n2\n", None, "fewer than two"),
+        (np.zeros((3, 3, 3)), None, "not this ndarray"),
     ],
 )
 def test_bad_files_are_refused_with_the_cause(content, direction, message):

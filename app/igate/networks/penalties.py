@@ -17,7 +17,8 @@ def read_penalty(penalty: str | float) -> tuple[Rule, float | None]:
     if word == "theory":
         return "theory", None
     try:
-        value = float(word)
+        # A penalty that is copied from a result has a typographic minus in its exponent.
+        value = float(word.replace("−", "-"))
     except ValueError:
         value = math.nan
     if not 0 < value < math.inf:

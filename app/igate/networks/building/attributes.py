@@ -8,7 +8,7 @@ import pandas as pd
 from igate.errors import InputError
 from igate.names import match_name, quoted
 from igate.networks.building.listing import Listing, some_nodes
-from igate.networks.building.pairs import pair_matrices
+from igate.networks.building.pairs import WHAT_IS_MISSING, pair_matrices
 from igate.networks.covariates import Covariates
 from igate.networks.network import Floats, Ints
 
@@ -53,11 +53,13 @@ def _columns(table: pd.DataFrame | None, ids: int, wanted: Sequence[str], what: 
 
 def _complete(listing: Listing, columns: dict[str, pd.Series]) -> dict[str, pd.Series]:
     for name, column in columns.items():
-        gaps = np.flatnonzero((levels_of(column)[0] < 0) | column.isin([np.inf, -np.inf]))
+        codes, levels = levels_of(column)
+        infinite = np.flatnonzero(levels.astype(object).isin([np.inf, -np.inf]))
+        gaps = np.flatnonzero(np.isin(codes, [-1, *infinite]))
         if gaps.size:
             raise InputError(
                 f"The attribute “{name}” is missing for {some_nodes(listing.nodes.at(gaps))}. Fill it in or "
-                "leave the attribute out: dropping nodes would bias the fit."
+                f"leave the attribute out: dropping nodes would bias the fit. {WHAT_IS_MISSING}"
             )
     return columns
 
@@ -77,16 +79,24 @@ def levels_of(column: pd.Series) -> tuple[Ints, pd.Index]:
 
 def _numbers(column: pd.Series) -> Floats:
     """NaN where a value is missing. Dates count in days, and yes or no as 1 or 0."""
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return ((column - column.min()) / pd.Timedelta(days=1)).to_numpy()
+    if column.dtype.kind in "mM":
+        return _days(column)
     if pd.api.types.is_numeric_dtype(column):
         return column.to_numpy(dtype=float)
     codes, levels = pd.factorize(column)
     words = pd.Series(levels.astype(str)).str.strip().str.casefold()
     values = pd.to_numeric(words, errors="coerce").fillna(words.map(_YES_NO)).to_numpy(dtype=float)
+    if len(values) and np.isnan(values).all():
+        values = _days(
+            pd.to_datetime(pd.Series(levels.astype(str)), format="ISO8601", errors="coerce", utc=True)
+        )
     if (unread := np.flatnonzero(np.isnan(values))).size:
         raise InputError(
             f"“{column.name}” must hold numbers, but it has values such as “{levels[unread[0]]}”. "
             "A node attribute that is a category can be used as “same value”."
         )
     return np.append(values, np.nan)[codes]
+
+
+def _days(times: pd.Series) -> Floats:
+    return ((times - times.min()) / pd.Timedelta(days=1)).to_numpy(dtype=float)

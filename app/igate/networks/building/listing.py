@@ -28,7 +28,9 @@ class Graph:
     directed: bool | None = None
     """What the source itself declares, as a graph file does."""
     numbered: bool = False
-    """The source counts its nodes off, as a matrix without labels does, instead of giving them ids."""
+    """The ids only count the nodes off, as those of GML do, so that labels or another table may name them."""
+    anonymous: bool = False
+    """The source has no ids at all, as a matrix without labels. They were made up."""
     notes: tuple[str, ...] = ()
     files: tuple[tuple[str, str | None], ...] = ()
     """The name and SHA-256 of each file that was read."""
@@ -86,7 +88,8 @@ def list_links(graph: Graph, node_count: int | None = None) -> Listing:
     n = _size(len(nodes), node_count, from_table=graph.nodes is not None)
     check_size(n)
     sources, targets = (locate(end, nodes) for end in ends)
-    _refuse_unknown(ends, (sources < 0, targets < 0), nodes)
+    if graph.nodes is not None:
+        _refuse_unknown(ends, (sources < 0, targets < 0), nodes, str(graph.nodes.columns[0]))
 
     keys = _sorted_keys(sources, targets, n)
     repeated = keys[1:] == keys[:-1]
@@ -148,17 +151,19 @@ def _size(named: int, node_count: int | None, from_table: bool) -> int:
     return int(node_count)
 
 
-def _refuse_unknown(ends: tuple[Ids, Ids], unknown: tuple[np.ndarray, np.ndarray], nodes: Ids) -> None:
+def _refuse_unknown(
+    ends: tuple[Ids, Ids], unknown: tuple[np.ndarray, np.ndarray], nodes: Ids, heading: str
+) -> None:
     rows = np.flatnonzero(unknown[0] | unknown[1])
     if not rows.size:
         return
     missing = [name for end, lost in zip(ends, unknown, strict=True) for name in end.at(np.flatnonzero(lost))]
-    similar = lookalike(missing[0], nodes)
-    hint = (
-        f"The node table has “{similar}”: write each id the same way in both."
-        if similar
-        else ("Add each one to the node table, whose first column must be the id.")
-    )
+    if similar := lookalike(missing[0], nodes):
+        hint = f"The node table has “{similar}”: write each id the same way in both."
+    elif missing[0] == heading:
+        hint = "The node table's first row was taken for its header: put a row of names above it."
+    else:
+        hint = "Add each one to the node table, whose first column must be the id."
     raise InputError(
         f"The edge list links to {some_nodes(missing)}, missing from the node table "
         f"(first in row {rows[0] + 1:,}). {hint}"

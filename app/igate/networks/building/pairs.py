@@ -11,6 +11,8 @@ from igate.networks.building.listing import Listing
 from igate.networks.limits import check_size
 from igate.networks.network import Flags, Floats, Ints, count_pairs
 
+WHAT_IS_MISSING = "In a file, NA and codes such as −999 count as missing too."
+
 
 @dataclass(frozen=True)
 class _Cells:
@@ -67,8 +69,9 @@ def _refuse_gaps(listing: Listing, listed: Flags, directed: bool) -> None:
         return
     missing = (listed.size - np.count_nonzero(listed)) // (1 if directed else 2)
     raise InputError(
-        f"{missing:,} of the {count_pairs(listing.n, directed):,} pairs are missing from the pair table, "
-        f"such as {_pair(listing, int(listed.argmin()))}. It needs a row for every pair, linked or not."
+        f"{missing:,} of the {count_pairs(listing.n, directed):,} pairs {'is' if missing == 1 else 'are'} "
+        f"missing from the pair table, such as {_pair(listing, int(listed.argmin()))}. "
+        "It needs a row for every pair, linked or not."
     )
 
 
@@ -77,7 +80,7 @@ def _matrix(listing: Listing, cells: _Cells, name: str, values: Floats) -> Float
     if not known.all() and (gaps := cells.own[~known & (cells.own > 0)]).size:
         raise InputError(
             f"“{name}” is missing in {gaps.size:,} of the pair table's rows, such as that of "
-            f"{_pair(listing, gaps[0])}. Every pair needs a number."
+            f"{_pair(listing, gaps[0])}. Every pair needs a number. {WHAT_IS_MISSING}"
         )
     flat = np.zeros(listing.n**2)
     flat[cells.own] = values

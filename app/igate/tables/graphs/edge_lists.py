@@ -10,6 +10,7 @@ from igate.networks.building import Graph
 _FROM = re.compile(r"(?i)(source|src|from|sender|origin)[\s_.]*(node)?[\s_.]*(id)?")
 _TO = re.compile(r"(?i)(target|dst|tgt|to|receiver|destination)[\s_.]*(node)?[\s_.]*(id)?")
 _ID = re.compile(r"(?i)(node)?[\s_.]*(id)?|name")
+_DIGITS = re.compile(r"\d+")
 # What this reader and pandas call the row numbers that pandas and R write before a table.
 _ROW_NUMBERS = ("Column 1", "Unnamed: 0")
 
@@ -37,7 +38,13 @@ def header_is_a_link(frame: pd.DataFrame) -> bool:
     names = [str(name) for name in frame.columns[:2]]
     if len(names) < 2 or _are_ends(names):
         return False
-    return any(frame.iloc[:, end].isin(names).any() for end in (0, 1))
+    return _numbered_alike(names, frame) or any(frame.iloc[:, end].isin(names).any() for end in (0, 1))
+
+
+def _numbered_alike(names: list[str], frame: pd.DataFrame) -> bool:
+    """Whether the names differ from the ids only in their digits: P17 and P90, but not node1 and node2."""
+    forms = {_DIGITS.sub("0", str(cell)) for cell in (*names, *frame.iloc[:50, :2].to_numpy().ravel())}
+    return len(forms) == 1 and not {int(digits) for digits in _DIGITS.findall(" ".join(names))} <= {0, 1, 2}
 
 
 def header_notes(frame: pd.DataFrame) -> tuple[str, ...]:

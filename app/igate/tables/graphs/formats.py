@@ -12,7 +12,7 @@ from igate.errors import InputError
 from igate.networks.building import Graph
 from igate.tables.graphs.pajek import read_pajek
 
-_GML_START = re.compile(r"(?m)^\s*graph\s*\[")
+_GML_START = re.compile(r'(?m)(?:^|(?<=")\s)\s*graph\s*\[')
 _PAJEK_START = re.compile(r"(?im)^\s*\*vertices\s")
 _COUNTED_OFF = r"n?\d+"
 
@@ -51,7 +51,7 @@ def _read_graphml(text: str) -> Graph:
 
 def _read_gml(text: str) -> Graph:
     # networkx refuses a repeated link unless the file owns up to having some, and real files don't.
-    text = _GML_START.sub("graph [ multigraph 1 ", re.sub(r"\bmultigraph\s+[01]\b", "", text), count=1)
+    text = _GML_START.sub(" graph [ multigraph 1 ", re.sub(r"\bmultigraph\s+[01]\b", "", text), count=1)
     return replace(_parsed("GML", lambda nx: nx.parse_gml(text, label="id")), numbered=True)
 
 

@@ -1,5 +1,6 @@
 """Adjacency matrices: telling one from an edge list, and listing its links."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,8 @@ from igate.networks.building.ids import locate, read_ids
 
 # A square table of numbers this small may be a few links with their weights.
 _SMALLEST_WEIGHTED = 5
+# R calls columns with no names V1, V2, …, and puts an X before a name that is a number.
+_R_PREFIX = re.compile(r"^[VX](?=\d+$)")
 
 
 def from_matrix(matrix: Any, labels: pd.Index | pd.Series | None = None, first_id: int = 0) -> Graph:
@@ -28,7 +31,10 @@ def from_matrix(matrix: Any, labels: pd.Index | pd.Series | None = None, first_i
     edges = pd.DataFrame({"source": ids.array.take(rows), "target": ids.array.take(columns)})
     note = f"Read as a {n:,} × {n:,} adjacency matrix, in which any number but 0 is a link"
     note += ". It is not symmetric, so its links run from the row to the column." if directed else "."
-    return Graph(edges, ids.to_frame(), directed=directed or None, numbered=labels is None, notes=(note,))
+    made_up = labels is None
+    return Graph(
+        edges, ids.to_frame(), directed=directed or None, numbered=made_up, anonymous=made_up, notes=(note,)
+    )
 
 
 def matrix_in(frame: pd.DataFrame, named: bool = True, first_id: int = 0) -> Graph | None:
@@ -78,7 +84,7 @@ def _labelled_within(frame: pd.DataFrame) -> Graph | None:
 
 def _row_order(row_labels: pd.Series, column_labels: pd.Index | pd.Series) -> np.ndarray | None:
     """The rows in the order of the columns, if both have the same labels."""
-    for fold in (str, str.casefold):
+    for fold in (str, str.casefold, lambda label: _R_PREFIX.sub("", label)):
         sides = (pd.Series([fold(str(label)) for label in side]) for side in (column_labels, row_labels))
         # Blank labels are no labels.
         with suppress(InputError):

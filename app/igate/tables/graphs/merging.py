@@ -20,11 +20,11 @@ def with_tables(graph: Graph, nodes: pd.DataFrame | None = None, pairs: pd.DataF
     own, edges, notes = graph.nodes, graph.edges, graph.notes
     if graph.numbered and (ids := _better_ids(own, nodes if nodes is not None else pairs)) is not None:
         own, edges = _renamed(own, edges, ids)
-    elif (
-        graph.numbered and nodes is not None and len(nodes) == len(own) and not _among(own.iloc[:, 0], nodes)
-    ):
-        own, edges = _renamed(own, edges, nodes.iloc[:, 0])
-        notes += ("The nodes were matched to the node table's rows by their order, as they share no ids.",)
+    elif graph.numbered and nodes is not None and len(nodes) == len(own):
+        ids, how = _matched(own.iloc[:, 0], nodes, graph.anonymous)
+        if how:
+            own, edges = _renamed(own, edges, ids)
+            notes += (f"The nodes were matched to the node table {how}.",)
     return replace(
         graph, edges=edges, nodes=own if nodes is None else _merged(own, nodes), pairs=pairs, notes=notes
     )
@@ -36,17 +36,27 @@ def _better_ids(own: pd.DataFrame, other: pd.DataFrame | None) -> pd.Series | No
         if name in own.columns[1:] and own[name].notna().all():
             labels = own[name].astype(str).str.strip()
             usable = labels.is_unique and labels.ne("").all()
-            if usable and (other is None or _among(labels, other, most=True)):
+            if usable and (other is None or _share(labels, other) >= 0.5):
                 return labels
     return None
 
 
-def _among(ids: pd.Series, table: pd.DataFrame, most: bool = False) -> bool:
-    """Whether all of `ids`, or else most, are in the table's first column."""
+def _matched(own: pd.Series, nodes: pd.DataFrame, anonymous: bool) -> tuple[pd.Series, str | None]:
+    """The node table's id for each numbered node, and how it was found if it is not the node's own."""
+    if (shared := _share(own, nodes)) == 1:
+        return own, None
+    for shift in (1, -1) if pd.api.types.is_integer_dtype(own) else ():
+        if _share(own + shift, nodes) == 1:
+            return own + shift, f"by their numbers, which start at {own.min() + shift} there"
+    # Where a file's own ids match in part, the rest are slips, and the order means nothing.
+    return (nodes.iloc[:, 0], "by the order of its rows") if anonymous or not shared else (own, None)
+
+
+def _share(ids: pd.Series, table: pd.DataFrame) -> float:
+    """The share of `ids` that are in the table's first column."""
     if table.empty:
-        return False
-    found = locate(read_ids(ids, "the graph"), read_ids(table.iloc[:, 0], "the table")) >= 0
-    return bool(found.mean() >= 0.5 if most else found.all())
+        return 0
+    return float(np.mean(locate(read_ids(ids, "the graph"), read_ids(table.iloc[:, 0], "the table")) >= 0))
 
 
 def _renamed(own: pd.DataFrame, edges: pd.DataFrame, ids: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -45,8 +45,10 @@ def _links(source: Any, progress: Progress) -> Graph:
         return from_networkx(source)
     if hasattr(source, "tocoo"):
         return from_matrix(source)
-    if isinstance(source, Iterable) and not isinstance(source, dict):
+    if isinstance(source, Iterable) and not isinstance(source, dict) and getattr(source, "ndim", 2) in (1, 2):
         frame = pd.DataFrame(source if isinstance(source, np.ndarray) else list(source) or {0: [], 1: []})
+        # A row of sources above a row of targets, as np.nonzero gives.
+        frame = frame.T if len(frame) == 2 and frame.shape[1] > 3 else frame
         return matrix_in(frame, named=False) or from_edge_list(frame)
     raise InputError(
         "The links must be a DataFrame, a file, a networkx graph, a matrix or a list of pairs, "
@@ -60,9 +62,8 @@ def _side(graph: Graph, given: Any, ids: int) -> tuple[Graph, pd.DataFrame | Non
         return graph, None
     if isinstance(given, pd.DataFrame):
         # Ids that were made the index are still the first columns.
-        return graph, given.reset_index(allow_duplicates=True) if _ids_in_index(given) else ids_first(
-            given, ids
-        )
+        frame = given.reset_index(allow_duplicates=True) if _ids_in_index(given) else ids_first(given, ids)
+        return graph, frame
     if not isinstance(given, Table) and not _is_file(given):
         raise InputError(f"A node or pair table must be a DataFrame or a file, not {type(given).__name__}.")
     table = given if isinstance(given, Table) else read_side_table(given, ids)
