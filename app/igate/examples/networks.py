@@ -24,6 +24,16 @@ class NetworkExample:
     """The true effects, in log-odds."""
     hubs: tuple[str, ...]
 
+    def files(self, key: str) -> dict[str, tuple[str, bytes]]:
+        """The name and CSV of each of its tables: edges, nodes and perhaps pairs."""
+        graph = self.graph()
+        tables = {"edges": graph.edges, "nodes": graph.nodes, "pairs": graph.pairs}
+        return {
+            role: (f"{key}-{role}.csv", table.to_csv(index=False).encode())
+            for role, table in tables.items()
+            if table is not None
+        }
+
 
 _FIRM = {"same:site": 1.6, "same:team": 1.0, "diff:years": -0.06}
 _ADVICE = {"same:shift": 1.5, "same:role": 0.0}

@@ -68,12 +68,9 @@ def create(db: Session, user: User, files: Files, title: str = "") -> Access:
 def create_example(db: Session, user: User, key: str) -> Access:
     if key not in EXAMPLES:
         raise NotFound("There is no such example.")
-    example, graph = EXAMPLES[key], EXAMPLES[key].graph()
-    frames = {role: frame for role in ROLES if (frame := getattr(graph, role)) is not None}
-    uploads = {
-        role: (f"{key}-{role}.csv", io.BytesIO(frame.to_csv(index=False).encode()))
-        for role, frame in frames.items()
-    }
+    example = EXAMPLES[key]
+    files = example.files(key)
+    uploads = {role: (files[role][0], io.BytesIO(files[role][1])) for role in ROLES if role in files}
     access = create(db, user, stage(db, uploads), example.title)
     current(access).proposed = asdict(example.choices)
     return access
