@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 import networkx as nx
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
 import igate
 from igate.examples.networks import EXAMPLES
+from igate.words.numbers import figure
 from tests.support import run_igate, shared
 
 
@@ -76,6 +78,38 @@ def test_a_networkx_graph_fits_as_its_tables_do():
     assert (fit.nodes, fit.receipt.isolated) == (35, 1)
     assert igate.fit_network(tables, node_count=35).bic == pytest.approx(igate.fit_network(graph).bic)
     assert fit.hubs["node"][0] == 33
+
+
+@pytest.mark.parametrize(
+    "as_column",
+    [
+        lambda days: days,
+        lambda days: pd.to_timedelta(days, "D"),
+        lambda days: pd.to_datetime(days, unit="D"),
+        lambda days: pd.to_datetime(days, unit="D").dt.date,
+        lambda days: pd.to_datetime(days, unit="D").astype(str),
+    ],
+    ids=["numbers", "durations", "times", "dates", "text"],
+)
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+def test_attributes_of_any_type_give_the_same_fit(as_column, backend):
+    firm = EXAMPLES["firm"].graph()
+    nodes = firm.nodes.assign(years=as_column(firm.nodes["years"])).convert_dtypes(dtype_backend=backend)
+    fits = (igate.fit_network(firm.edges, table, same="site", diff="years") for table in (firm.nodes, nodes))
+    pd.testing.assert_frame_equal(*(fit.coefficients for fit in fits))
+
+
+def test_the_signed_model_reports_its_negative_parameters_too():
+    fit = igate.fit_network(nx.karate_club_graph(), model="signed-beta")
+    printed, beta = fit.to_dict(), fit.parameters().beta
+    reported = {node["node"]: node["value"] for node in printed["hubs"] + printed["quiet"]}
+    assert reported == {node: value for node, value in enumerate(beta) if value}
+    assert list(fit.node_parameters["node"]) == list(reported)
+    assert len(fit.hubs) == len(printed["hubs"]) == (beta > 0).sum() < fit.active
+
+
+def test_a_penalty_can_be_given_as_it_is_printed():
+    assert igate.fit_network(nx.karate_club_graph(), penalty=figure(4.46e-7)).penalty == 4.46e-7
 
 
 @pytest.mark.parametrize(

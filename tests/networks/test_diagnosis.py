@@ -19,7 +19,7 @@ from igate.networks.drawing import CORE_NODES, draw
 from igate.networks.figures import figures
 from igate.networks.giant import giant_bias
 from igate.networks.network import Network
-from igate.networks.results import Parameters
+from igate.networks.results import Parameters, PathPoint
 from igate.networks.study import Choices, study
 from igate.tables.graphs import as_graph
 from igate.words import network_checks, networks
@@ -124,5 +124,14 @@ def test_effects_are_worded_as_odds_ratios_for_a_round_step():
         distance.sentence
         == f"A rise of 100 in distance_km goes with {1 - distance.odds:.0%} lower odds of a link."
     )
-    unsure = replace(fit, terms=(replace(fit.terms[1], estimate=0.0, low=np.log(0.5), high=np.log(3)),))
-    assert networks.effects(unsure)[0].sentence.endswith("anywhere from 50% lower to 3 times as high.")
+    unsure = replace(fit.terms[2], estimate=0.0, low=np.log(0.5) / 100, high=np.log(3) / 100)
+    assert networks.effects(replace(fit, terms=(unsure,)))[0].sentence == (
+        "No clear effect of a rise of 100 in distance_km: "
+        "the odds of a link could be anywhere from 50% lower to 3 times as high."
+    )
+
+
+def test_small_penalties_are_ticked_in_one_notation():
+    path = tuple(PathPoint(penalty, 0, 1.0) for penalty in (3e-6, 1.5e-7))
+    fit = replace(studied(nx.karate_club_graph()).fit, path=path)
+    assert list(charts.bic_path(fit).x.ticks.values()) == ["2×10⁻⁷", "5×10⁻⁷", "10⁻⁶", "2×10⁻⁶"]

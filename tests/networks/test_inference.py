@@ -60,7 +60,7 @@ def test_a_node_linked_to_all_others_is_named_and_its_pairs_drop_out():
     network = Network(60, drawn.sources, drawn.targets, labels=["boss", *map(str, range(59))])
     result, dense = fit(network, covariates), Dense(network, covariates)
     assert any("“boss”, linked to every other node" in note for note in result.notes)
-    boss = result.ranked_hubs()[0]
+    boss = result.ranked()[0]
     assert (boss["node"], boss["refitted"], boss["degree"]) == ("boss", None, 59)
     assert_matches_logit(result, dense, rows=dense.nodes[:, 0] == 0)
 

@@ -92,6 +92,15 @@ def test_a_wrong_node_table_is_named_and_can_be_replaced_or_removed(site):
     assert "This is an earlier fit" in client.get(first.url).text
 
 
+def test_a_level_that_looks_like_a_code_for_missing_can_be_kept(site):
+    nodes = FIRM.nodes[["id"]].assign(room=[999, 1, 2, 3, 1, 2, 3, 1] * 30)
+    path = created(site, edges=as_file(FIRM.edges, "links.csv"), nodes=as_file(nodes, "staff.csv"))
+    assert site.api().get(path).json()["outline"]["attributes"][0]["missing"] == 30
+    site.client().post(f"{path}/files/nodes/reading", data={"keep_codes": "yes", "separator": "comma"})
+    site.run_jobs()
+    assert site.api().get(path).json()["outline"]["attributes"][0]["levels"] == 4
+
+
 def test_one_workbook_can_hold_both_tables(site):
     with pd.ExcelWriter(book := io.BytesIO()) as writer:
         FIRM.edges.to_excel(writer, sheet_name="Links", index=False)

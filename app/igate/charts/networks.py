@@ -13,6 +13,8 @@ from igate.words.networks import Effect
 from igate.words.numbers import counted, figure
 
 _TICKS = 7
+_MANY_ZEROS = 9e-5
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Names can be read only where there is room between the nodes.
 _LABELLED_HUBS, _ROOMY = 6, 300
 
@@ -23,7 +25,15 @@ def _log_axis(title: str, values: Iterable[float | None]) -> Axis:
     ticks = {
         10 ** (scale.low + share * (scale.high - scale.low)): label for share, label in scale.ticks(_TICKS)
     }
+    if min(ticks, default=1) < _MANY_ZEROS:
+        ticks = {value: _as_power(value) for value in ticks}
     return Axis(title, ticks=ticks, range=(10**scale.low, 10**scale.high), log=True)
+
+
+def _as_power(value: float) -> str:
+    """2×10⁻⁷, so that nobody has to count zeros."""
+    digits, _, exponent = f"{value:.2e}".partition("e")
+    return f"{float(digits):g}×10{str(int(exponent)).translate(_RAISED)}".removeprefix("1×")
 
 
 def forest(effects: Sequence[Effect]) -> Chart | None:
@@ -52,7 +62,7 @@ def forest(effects: Sequence[Effect]) -> Chart | None:
     return Chart(
         "Forest plot of each covariate's odds ratio and 95% interval",
         _log_axis(
-            "Odds ratio, with 95% interval (1 is no effect)",
+            "Odds ratio (1 is no effect)",
             [1, *(end for _, effect in rows for end in (effect.low, effect.high))],
         ),
         Axis(ticks={row: shortened(effect.label, 40) for row, effect in rows}, range=(-0.6, len(rows) - 0.4)),
@@ -68,7 +78,7 @@ def bic_path(fit: Fit) -> Chart | None:
     hover = [f"λ = {figure(p.penalty, 3)}: {p.active:,} active, BIC {figure(p.bic, 6)}" for p in fit.path]
     return Chart(
         "BIC for each penalty that was tried. The lowest was chosen.",
-        _log_axis("Penalty λ (a smaller one admits more hubs)", penalties),
+        _log_axis("Penalty λ (smaller: more hubs)", penalties),
         Axis("BIC (lower is better)"),
         [
             Line(penalties, scores, tone="muted"),
@@ -95,7 +105,7 @@ def degree_curve(curve: DegreeCurve) -> Chart:
 
 def network(drawing: Drawing, colouring: Colouring | None = None) -> Chart:
     places = list(zip(drawing.x, drawing.y, strict=True))
-    opacity = min(0.5, max(0.12, 9 / math.sqrt(len(drawing.links) + 1)))
+    opacity = min(0.5, max(0.22, 12 / math.sqrt(len(drawing.links) + 1)))
     links = segments(
         [(places[a], places[b]) for a, b in drawing.links], width=0.7, tone="muted", opacity=opacity
     )

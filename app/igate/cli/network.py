@@ -118,7 +118,7 @@ def _print_fit(fit: "NetworkFit") -> None:
     for effect in words.effects(fit):
         print_line(f"{effect.sentence} Odds ratio {figure(effect.odds, 3)} ({effect.interval}).")
     print_line(words.hubs_summary(fit))
-    if hubs := fit.ranked_hubs(_HUBS_PRINTED + 1):
+    if hubs := fit.ranked(_HUBS_PRINTED + 1):
         print_line()
         rows = (
             [str(hub["node"]), hub["role"], figure(hub["value"]), f"{hub['degree']:,}"]

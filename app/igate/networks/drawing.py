@@ -45,6 +45,8 @@ class Drawing:
     all_links: int
     """How many links these nodes have among them. `links` is a sample if that is too many to draw."""
     colourings: tuple[Colouring, ...]
+    apart: bool = False
+    """Whether some of these nodes have no link to the others."""
 
 
 def draw(study: Study, seed: int = 0) -> Drawing:
@@ -68,6 +70,7 @@ def draw(study: Study, seed: int = 0) -> Drawing:
         links=tuple(zip(shown.sources[sample].tolist(), shown.targets[sample].tolist(), strict=True)),
         all_links=shown.edges,
         colourings=_colourings(study, nodes),
+        apart=not shown.degrees().sum(axis=0).all(),
     )
 
 

@@ -89,10 +89,10 @@ def read_model(model: str, directed: bool, has_covariates: bool) -> Model:
     kind = cast(Model, match_name(model, get_args(Model), "model"))
     if kind == "signed-beta" and directed:
         raise InputError(
-            "The signed β-model is for undirected networks. Use “sparse-beta” for a directed one."
+            "The signed β-model is for undirected networks. Use the sparse one for a directed network."
         )
     if kind == "signed-beta" and has_covariates:
-        raise InputError("The signed β-model has no covariates. Leave them out, or use “sparse-beta”.")
+        raise InputError("The signed β-model has no covariates. Leave them out, or use the sparse one.")
     return kind
 
 

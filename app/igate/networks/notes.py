@@ -22,8 +22,9 @@ def _on_penalty(fit: Fit, largest_useful: float) -> Iterator[str]:
         )
     elif fit.rule == "theory":
         yield (
-            "The theory penalty is cautious. In a small or very sparse network it misses some hubs, "
-            "and the effects then take up part of their links. Compare with the penalty “bic”."
+            "The theory penalty is cautious. In a small or very sparse network it misses some hubs"
+            f"{', and the effects then take up part of their links' if len(fit.terms) > 1 else ''}. "
+            "Compare with the penalty “bic”."
         )
     if fit.terms and len(fit.path) == PENALTIES and fit.penalty == fit.path[-1].penalty:
         yield "BIC was still falling at the smallest penalty tried, so a smaller one may fit better still."

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Model = Literal["sparse-beta", "erdos-renyi", "signed-beta"]
 Rule = Literal["bic", "theory", "fixed"]
 Role = Literal["hub", "sender", "receiver"]
+NODE_COLUMNS = ("node", "role", "value", "refitted", "degree")
 
 
 @dataclass(frozen=True)
@@ -102,20 +103,31 @@ class Fit:
     @property
     def hubs(self) -> "pd.DataFrame":
         """The nodes with a positive parameter, largest first. `value` is the penalised parameter."""
+        return self.node_parameters.loc[lambda nodes: nodes["value"] > 0]
+
+    @property
+    def node_parameters(self) -> "pd.DataFrame":
+        """The hubs and, in the signed β-model, the nodes with a negative parameter."""
         import pandas as pd
 
-        return pd.DataFrame(self.ranked_hubs(), columns=["node", "role", "value", "refitted", "degree"])
+        return pd.DataFrame(self.ranked(), columns=NODE_COLUMNS)
 
-    def ranked_hubs(self, limit: int | None = None) -> list[dict[str, Any]]:
-        hubs: list[dict[str, Any]] = [
-            {"node": label, "role": of.role, "value": value, "refitted": refitted, "degree": degree}
+    def ranked(self, limit: int | None = None) -> list[dict[str, Any]]:
+        """The active parameters, largest first."""
+        nodes: list[dict[str, Any]] = [
+            {
+                "node": label,
+                "role": of.role if value > 0 else "quiet",
+                "value": value,
+                "refitted": refitted,
+                "degree": degree,
+            }
             for of in self.effects
             for label, value, refitted, degree in zip(
                 of.labels[:limit], of.penalised, of.refitted, of.degrees, strict=False
             )
-            if value > 0
         ]
-        return sorted(hubs, key=lambda hub: -hub["value"])[:limit]
+        return sorted(nodes, key=lambda node: -node["value"])[:limit]
 
     def parameters(self, penalised: bool = False) -> Parameters:
         """Every parameter, to simulate from: the refit's, unless any part of it diverged."""
@@ -134,6 +146,7 @@ class Fit:
         return Parameters(values[-1], mu, tuple(gamma), values[0] if self.directed else None)
 
     def to_dict(self) -> dict[str, Any]:
+        ranked = self.ranked()
         return {
             "model": self.model,
             "directed": self.directed,
@@ -148,7 +161,8 @@ class Fit:
                 term.name: {key: value for key, value in asdict(term).items() if key != "name"}
                 for term in self.terms
             },
-            "hubs": self.ranked_hubs(),
+            "hubs": [node for node in ranked if node["value"] > 0],
+            "quiet": [node for node in ranked if node["value"] < 0],
             "path": [asdict(point) for point in self.path],
             "notes": list(self.notes),
         }

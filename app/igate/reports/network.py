@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from igate.charts import networks as charts
 from igate.networks.diagnosis import Diagnosis
-from igate.networks.results import Coefficient
+from igate.networks.results import NODE_COLUMNS, Coefficient
 from igate.networks.study import NetworkFit
 from igate.reports.pdf import render_pdf
 from igate.reports.spreadsheet import csv_bytes
 from igate.words import network_checks, networks
 
-_HUBS_PRINTED = 25
+_HUBS_PRINTED = 15
 CsvTable = Literal["coefficients", "nodes"]
 
 
@@ -43,7 +43,7 @@ def view(fit: NetworkFit, diagnosis: Diagnosis, hubs: int) -> dict[str, Any]:
         "fit": fit,
         "diagnosis": diagnosis,
         "effects": networks.effects(fit),
-        "hubs": fit.ranked_hubs(hubs),
+        "hubs": fit.ranked(hubs),
         "words": networks,
         "checking": network_checks,
         "charts": charts,
@@ -59,12 +59,7 @@ def network_pdf(report: NetworkReport) -> bytes:
 def network_csv(fit: NetworkFit, table: CsvTable) -> bytes:
     """The coefficients, or every node with an active parameter."""
     if table == "nodes":
-        rows = (
-            (label, of.role, *values)
-            for of in fit.effects
-            for label, *values in zip(of.labels, of.penalised, of.refitted, of.degrees, strict=True)
-        )
-        return csv_bytes(["node", "role", "value", "refitted", "degree"], rows)
+        return csv_bytes(NODE_COLUMNS, ([node[name] for name in NODE_COLUMNS] for node in fit.ranked()))
     header = [
         *(column.name for column in fields(Coefficient)),
         "odds_ratio",

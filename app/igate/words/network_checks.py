@@ -7,7 +7,7 @@ from igate.networks.drawing import Drawing
 from igate.networks.giant import GiantBias
 from igate.networks.study import NetworkFit
 from igate.words.networks import effects, odds_ratio
-from igate.words.numbers import counted, figure, percent
+from igate.words.numbers import figure, percent
 
 FIGURES = {
     "links": "Links",
@@ -132,9 +132,8 @@ def drawing_caption(fit: NetworkFit, drawing: Drawing) -> str:
     if any(drawing.strengths):
         parts.append("Stronger hubs are drawn larger.")
     if len(drawing.links) < drawing.all_links:
-        parts.append(
-            f"A random {len(drawing.links):,} of their {counted(drawing.all_links, 'link')} are shown."
-        )
-    if not drawing.whole or 0 not in drawing.degrees:
-        return " ".join(parts)
-    return " ".join([*parts, "Isolated nodes stand on the right."])
+        parts.append(f"A random {len(drawing.links):,} of the {drawing.all_links:,} links are shown.")
+    if drawing.apart:
+        who = "Isolated nodes" if drawing.whole else "Those with no link to the rest"
+        parts.append(f"{who} stand on the right.")
+    return " ".join(parts)

@@ -46,13 +46,13 @@ def effects(fit: NetworkFit) -> list[Effect]:
 
 def _effect(term: Coefficient, step: float | None) -> Effect:
     kind, _, name = term.name.partition(":")
-    label, subject = _naming(kind, name, step)
+    label, cause, subject = _naming(kind, name, step)
     odds, low, high = (odds_ratio(value, step) for value in (term.estimate, term.low, term.high))
     if odds is None or low is None or high is None:
-        sentence = f"The effect of {name} has no finite estimate: see the notes."
+        sentence = f"The effect of {cause} has no finite estimate: see the notes."
     elif low <= 1 <= high:
         extent = f"{_change(low)} to {_change(high)}"
-        sentence = f"No clear effect of {name}: the odds of a link could be anywhere from {extent}."
+        sentence = f"No clear effect of {cause}: the odds of a link could be anywhere from {extent}."
     elif odds >= 2:
         sentence = f"{subject} {figure(odds, 2)} times the odds of a link."
     else:
@@ -60,19 +60,17 @@ def _effect(term: Coefficient, step: float | None) -> Effect:
     return Effect(term, label, odds, low, high, sentence)
 
 
-def _naming(kind: str, name: str, step: float | None) -> tuple[str, str]:
-    """A label, and the start of a sentence that ends "… twice the odds of a link"."""
+def _naming(kind: str, name: str, step: float | None) -> tuple[str, str, str]:
+    """A label, what follows "the effect of", and the start of a sentence that ends "… twice the odds"."""
     if kind == "same":
-        return f"Same {name}", f"Two nodes with the same {name} have"
+        return f"Same {name}", f"having the same {name}", f"Two nodes with the same {name} have"
+    if step is None and kind == "pair":
+        return name, name, f"Pairs with {name} have"
     if step is None:
-        return (
-            (name, f"Pairs with {name} have")
-            if kind == "pair"
-            else (f"Different {name}", f"Two nodes that differ in {name} have")
-        )
-    if kind == "pair":
-        return f"{name}, per {figure(step)}", f"A rise of {figure(step)} in {name} goes with"
-    return f"Gap in {name}, per {figure(step)}", f"A gap of {figure(step)} in {name} goes with"
+        return f"Different {name}", f"differing in {name}", f"Two nodes that differ in {name} have"
+    label, change = (name, "rise") if kind == "pair" else (f"Gap in {name}", "gap")
+    cause = f"{change} of {figure(step)} in {name}"
+    return f"{label}, per {figure(step)}", f"a {cause}", f"A {cause} goes with"
 
 
 def _change(odds: float) -> str:
@@ -107,7 +105,8 @@ def hubs_summary(fit: Fit) -> str:
     if fit.model == "signed-beta":
         negative = fit.active - hubs
         return (
-            f"The parameter is positive for {hubs:,} of the {fit.nodes:,} nodes, negative for {negative:,}."
+            f"The parameter is positive for {hubs:,} of the {fit.nodes:,} nodes (the hubs), and negative for "
+            f"{negative:,}."
         )
     if not hubs:
         return "No node stands out as a hub."
@@ -117,12 +116,8 @@ def hubs_summary(fit: Fit) -> str:
 
 
 def model_name(fit: Fit) -> str:
-    covariates = " with covariates" if len(fit.terms) > 1 else ""
-    if fit.model == "signed-beta":
-        return "Signed β-model"
-    if fit.model == "erdos-renyi":
-        return f"Erdős–Rényi model{covariates}"
-    return f"{'Directed sparse' if fit.directed else 'Sparse'} β-model{covariates}"
+    name = "Directed sparse β-model" if fit.directed and fit.model == "sparse-beta" else MODELS[fit.model]
+    return f"{name} with covariates" if len(fit.terms) > 1 else name
 
 
 def penalty_summary(fit: Fit) -> str:

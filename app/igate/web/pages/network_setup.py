@@ -10,6 +10,7 @@ from igate.errors import InputError
 from igate.networks.building import Direction
 from igate.networks.results import Model
 from igate.networks.study import Choices
+from igate.tables.options import SEPARATORS
 from igate.web.dependencies import Editing, Viewing
 from igate.web.forms import whole
 from igate.web.rendering import page, redirect, status_of
@@ -69,6 +70,7 @@ def setup_page(
         network=network,
         files=data.files_of(network),
         roles=data.ROLES,
+        separators={name: name.capitalize() for name in SEPARATORS},
         outline=data.outline_of(network),
         job=job if job and job.params["data_id"] == network.id else None,
         fitted=fits.newest(access) is not None,

@@ -88,14 +88,14 @@ def change_reading(
     sheet: Field = "",
     header_row: Field = "",
     encoding: Field = "",
+    separator: Field = "",
+    keep_codes: Field = "",
 ) -> Response:
     try:
         row = whole(header_row, "The header row") if header_row.strip() else None
-        data.read_again(
-            access,
-            role,
-            {"sheet": sheet.strip() or None, "header_row": row, "encoding": encoding.strip() or None},
-        )
+        typed = {"sheet": sheet, "encoding": encoding, "separator": separator}
+        named = {name: text.strip() or None for name, text in typed.items()}
+        data.read_again(access, role, {**named, "header_row": row, "keep_codes": bool(keep_codes)})
     except InputError as error:
         return setup_page(request, access, problem=error)
     return redirect(f"{access.item.url}/setup")
