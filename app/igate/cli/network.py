@@ -49,7 +49,10 @@ def network(
     pair: Annotated[
         Columns, typer.Option(metavar="COL", help="Covariate: a column of the pair table.")
     ] = None,
-    model: Annotated[Literal["sparse-beta", "erdos-renyi", "signed-beta"], typer.Option()] = "sparse-beta",
+    model: Annotated[
+        Literal["sparse-beta", "erdos-renyi", "signed-beta"],
+        typer.Option(help="With a few hubs, with none, or with β of either sign."),
+    ] = "sparse-beta",
     penalty: Annotated[
         str, typer.Option(metavar="bic|theory|NUMBER", help="How readily a node counts as a hub.")
     ] = "bic",

@@ -105,8 +105,8 @@ def hubs_summary(fit: Fit) -> str:
     if fit.model == "signed-beta":
         negative = fit.active - hubs
         return (
-            f"The parameter is positive for {hubs:,} of the {fit.nodes:,} nodes (the hubs), and negative for "
-            f"{negative:,}."
+            f"Of the {fit.nodes:,} nodes, the parameter is positive for {hubs:,} (the hubs), "
+            f"0 for {fit.nodes - fit.active:,} and negative for {negative:,}."
         )
     if not hubs:
         return "No node stands out as a hub."
