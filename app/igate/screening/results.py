@@ -33,8 +33,11 @@ class Suspect:
     bands_from: Literal["end-runs", "all-rows"] | None = None
     bands_doubtful: bool = False
     """The SSV is confirmed, but all rows contradict its end-run bands. `evidence` has better ones."""
-    stepped: Moment | None = None
-    """When it and the target took a one-off step together."""
+
+    @property
+    def stepped(self) -> Moment | None:
+        """When it and the target took a one-off step together."""
+        return self.evidence.change.at if self.evidence.change else None
 
     @property
     def count(self) -> float | None:

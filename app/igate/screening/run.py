@@ -17,9 +17,14 @@ from igate.screening.question import Question
 from igate.screening.results import LABELS, Label, Screening, Suspect
 from igate.screening.rows import Rows
 from igate.screening.study import Study
+from igate.screening.window.measuring import advantage
 
 _EXTREMES_ONLY = "The best and the worst rows differ in it, but the other rows give that no support."
 _NOT_WEIGHED = "The best and the worst rows differ in it, but the test on all rows could not be made."
+_MASKED = (
+    "The plots don't show this, because drift or other variables outweigh it: "
+    "it appears only once those are allowed for."
+)
 
 
 def run(study: Study, progress: Progress = silent) -> Screening:
@@ -49,8 +54,9 @@ def _suspect(rows: Rows, name: str, evidence: Evidence, comparison: Comparison |
     reason = evidence.reason
     if comparison and comparison.retained and label in ("none", "untested"):
         label, reason = "extremes-only", _EXTREMES_ONLY if label == "none" else f"{_NOT_WEIGHED} {reason}"
-    stepped = rows.timeline.moment(rows.timeline.clock[evidence.change.row]) if evidence.change else None
-    suspect = partial(Suspect, name, rows.kind(name), label, reason, evidence, comparison, stepped=stepped)
+    if label == "confirmed" and _masked(rows, name, evidence):
+        reason = f"{reason} {_MASKED}"
+    suspect = partial(Suspect, name, rows.kind(name), label, reason, evidence, comparison)
     if comparison and comparison.good_band and comparison.bad_band:
         good, bad = comparison.good_band, comparison.bad_band
         doubtful = label == "confirmed" and _contradicted(rows, name, evidence, good, bad)
@@ -67,9 +73,23 @@ def _contradicted(rows: Rows, name: str, evidence: Evidence, good: Band, bad: Ba
     if evidence.shape in ("peak", "dip") or rows.aim is not None or rows.grades is not None:
         poor = filter(None, [evidence.bad_band, evidence.other_bad_band])
         return any(_overlap(good, band) for band in poor)
-    values = rows.values(name, evidence.lag or 0)
-    in_good, in_bad = (rows.score[(values >= low) & (values <= high)] for low, high in (good, bad))
-    return bool(len(in_good) and len(in_bad) and np.mean(in_good) <= max(np.mean(in_bad), rows.score.mean()))
+    in_good, in_bad = _advantages(rows, name, evidence, good, bad)
+    return bool(in_good <= np.maximum(in_bad, 0))
+
+
+def _masked(rows: Rows, name: str, evidence: Evidence) -> bool:
+    """Whether the rows in the good band from all rows did no better, as they stand, than those in the bad."""
+    if not (evidence.good_band and evidence.bad_band) or evidence.bands_grade:
+        return False
+    in_good, in_bad = _advantages(rows, name, evidence, evidence.good_band, evidence.bad_band)
+    return in_good <= in_bad
+
+
+def _advantages(rows: Rows, name: str, evidence: Evidence, *bands: Band) -> list[float]:
+    """How much better than their grade the rows in each band are. NaN where it has none."""
+    values, better = rows.values(name, evidence.lag or 0), advantage(rows)
+    inside = ((values >= low) & (values <= high) for low, high in bands)
+    return [float(better @ mask / mask.sum()) if mask.any() else np.nan for mask in inside]
 
 
 def _overlap(first: Band, second: Band) -> bool:

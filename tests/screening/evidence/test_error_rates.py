@@ -7,7 +7,7 @@ import pytest
 import igate
 from benchmarks.awkward_plants import CAUSES, LAGS, SCENARIOS
 from benchmarks.plants import KINDS, names, plant
-from tests.screening.evidence.evidence_support import confirmed, weighed
+from tests.screening.evidence.evidence_support import confirmed, unrelated, weighed
 from tests.support import shared
 
 
@@ -60,6 +60,13 @@ def test_an_awkward_plants_clear_causes_are_confirmed(name):
 def test_a_cause_of_forty_failures_in_two_thousand_rows_is_confirmed():
     frame = SCENARIOS["2% failures, spiky sensors"].build(np.random.default_rng(0), 0.8)
     assert {"x000"} <= confirmed(weighed(frame, best="pass")) <= set(CAUSES)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_slow_sensor_that_drives_rare_failures_is_confirmed(seed):
+    frame = unrelated(seed, 1200, ssvs=40, memory=0.8)
+    failed = np.random.default_rng(seed).random(1200) < 1 / (1 + np.exp(4 - 1.3 * frame.x000))
+    assert "x000" in confirmed(weighed(frame.assign(y=np.where(failed, "fail", "pass")), best="pass"))
 
 
 def test_each_cause_is_found_at_its_own_lag_and_the_search_is_paid_for():

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import igate
 from benchmarks.awkward_plants import with_hours
 from benchmarks.plants import names, plant
 from igate.screening.evidence import looks_like_grade
@@ -65,6 +66,9 @@ def test_bands_follow_the_effect_where_drift_points_the_other_way():
     found = weighed(frame)["x000"]
     assert found.label == "confirmed"
     assert found.good_band[0] > found.bad_band[1]
+    reasons = igate.screen(frame.assign(y=frame.y + frame.x001), "y", "high").ssvs.set_index("name").reason
+    assert "The plots don't show this" in reasons["x000"]
+    assert "The plots don't show this" not in reasons["x001"]
 
 
 def test_an_ssv_that_only_widens_the_scatter_is_found_for_an_on_target_goal():
@@ -108,10 +112,19 @@ def test_a_one_off_joint_step_is_not_confirmed_but_keeps_its_date(seed):
     evidence = weighed(with_hours(frame).sample(frac=1, random_state=0), time="time")
     for name in ("x000", "setpoint", "supplier"):
         assert evidence[name].label == "trend-only"
-        assert abs(evidence[name].change.time - datetime(2025, 1, 31)).total_seconds() <= 7200
+        assert abs(evidence[name].change.at - datetime(2025, 1, 31)).total_seconds() <= 7200
         assert "2025-01-3" in evidence[name].reason
     assert evidence["supplier"].bad_levels == ("new",)
     assert evidence["x001"].change is None
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sharp_change_dates_a_step_that_is_small_beside_the_target_s_noise(seed):
+    frame, after = unrelated(seed, 1200), np.arange(1200) >= 500
+    change = weighed(frame.assign(liner=np.where(after, "new", "old"), y=frame.y + 1.2 * after))[
+        "liner"
+    ].change
+    assert change.at == 501
 
 
 def test_a_setting_that_is_switched_many_times_is_confirmed():
@@ -153,6 +166,12 @@ def test_what_only_differs_between_grades_is_no_cause_within_them_and_the_grade_
     assert evidence["width"].label == "untested"
     study = prepare(frame, Question("y", good="high"))
     assert looks_like_grade(study.screening, study.ssvs) == ["kind"]
+
+
+def test_a_column_that_sets_the_target_and_a_few_of_many_sensors_is_pointed_out():
+    frame = unrelated(7, 1200, ssvs=40).assign(kind=graded(7).kind)
+    frame[["y", *names(2)]] += 4.0 * (frame[["kind"]] == "thick").to_numpy()
+    assert igate.screen(frame, "y", "high").screening.grade_like == ("kind",)
 
 
 def test_copies_are_grouped_but_sensors_that_drift_together_are_not():

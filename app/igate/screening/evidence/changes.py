@@ -14,6 +14,8 @@ from igate.screening.evidence.sensors import Sensors
 _TARGET_SIZE, _SSV_SIZE = 3.0, 4.5
 """In standard errors."""
 _STANDS_OUT = 1.3
+_SSV_PARTS, _TARGET_PARTS = (100, 20), (100, 20, 8)
+"""A step is sudden within such a part of the rows. The SSV fixes the date, so the target may be noisier."""
 _TARGET_STEPS, _LEVELS, _ORDER, _MIN_ROWS = 5, 4, 8, 30
 
 
@@ -76,20 +78,19 @@ class JointSteps:
         sizes = _step_sizes(series)
         row = int(sizes.argmax())
         if sizes[row] < _SSV_SIZE or not any(
-            top > _STANDS_OUT * rest.max() for top, rest in _jumps(series, row)
+            top > _STANDS_OUT * rest.max() for top, rest in _jumps(series, row, _SSV_PARTS)
         ):
             return None
         first = max(0, row - 2)
         if not self._sudden(first + int(self._sizes[first : row + 3 + self._sensors.max_lag].argmax())):
             return None
-        moment = self._rows.moment(row)
-        return Change(int(self._rows.positions[row]), None if isinstance(moment, float) else moment)
+        return Change(self._rows.moment(row))
 
     def _sudden(self, row: int) -> bool:
         """Whether the target steps at this row."""
         return self._sizes[row] >= _TARGET_SIZE and any(
             top > _TARGET_SIZE * 1.4826 * np.median(rest[:: len(rest) // 2000 + 1])
-            for top, rest in _jumps(self._target, row)
+            for top, rest in _jumps(self._target, row, _TARGET_PARTS)
         )
 
     def _levelled(self, values: np.ndarray) -> np.ndarray:
@@ -122,13 +123,13 @@ def _step_sizes(series: np.ndarray) -> np.ndarray:
     return sizes
 
 
-def _jumps(series: np.ndarray, row: int) -> Iterator[tuple[float, np.ndarray]]:
+def _jumps(series: np.ndarray, row: int, parts: Sequence[int]) -> Iterator[tuple[float, np.ndarray]]:
     """How far the mean of a few rows jumps at `row`, and how far everywhere else, for a few sizes of few.
 
     Drift can give a large step by least squares, but not a sudden one.
     """
     totals = np.concatenate([[0], np.cumsum(series)])
-    for width in {2, max(2, len(series) // 100), max(2, len(series) // 20)}:
+    for width in {2, *(max(2, len(series) // part) for part in parts)}:
         if width <= row <= len(series) - width:
             jumps = np.abs(totals[2 * width :] - 2 * totals[width:-width] + totals[: -2 * width])
             yield jumps[row - width], np.delete(jumps, slice(max(0, row - 2 * width), row))

@@ -17,7 +17,7 @@ _ROWS, _SENSORS, _CANDIDATES = 2000, 300, 200
 
 
 def looks_like_grade(rows: Rows, names: Sequence[str]) -> list[str]:
-    """Columns of few values that are named like a grade, or set the level of many others. Likeliest first."""
+    """Columns of few values that are named like a grade, or set the level of others. Likeliest first."""
     sample = rows.take(np.sort(np.random.default_rng(0).permutation(len(rows))[:_ROWS]))
     glance = rows.positions[:3]
     candidates, measured = {}, []
@@ -31,14 +31,15 @@ def looks_like_grade(rows: Rows, names: Sequence[str]) -> list[str]:
     if not candidates:
         return []
     measured = measured[:: len(measured) // _SENSORS + 1]
-    scores = normal_scores(sample.matrix(measured))
+    scores, target = normal_scores(sample.matrix(measured)), normal_scores(1.0 * sample.target[None])
     likely = {}
     for name in sorted(candidates, key=lambda name: not _NAMED.search(name))[:_CANDIDATES]:
         named, codes = bool(_NAMED.search(name)), candidates[name]
         set_by_it = int(np.count_nonzero(_explained_shares(codes, scores) > 0.5))
         # A column that changes only once or twice seems to set every sensor that drifts.
         recurs = np.count_nonzero(np.diff(codes)) >= codes.max() + 3
-        if named or (recurs and set_by_it >= max(2, 0.15 * len(measured))):
+        sets_target = _explained_shares(codes, target)[0] > 0.25
+        if named or (recurs and set_by_it >= (2 if sets_target else max(2, 0.15 * len(measured)))):
             likely[name] = set_by_it + named * (len(measured) + 1) / 2
     return sorted(likely, key=lambda name: likely[name], reverse=True)
 

@@ -51,8 +51,8 @@ class Labeller:
         if q <= FALSE_DISCOVERY_RATE:
             return self._confirmed(evidence, column, found)
         if change:
-            evidence = replace(evidence, label="trend-only", reason=reasons.one_off(change), change=change)
-            return self._as_seen(evidence, column)
+            reason = reasons.one_off(change, self._rows)
+            return self._as_seen(replace(evidence, label="trend-only", reason=reason, change=change), column)
         if self._rows.ordered and self._looks_related[column]:
             cycle = shares_cycle(self._sensors, column, self._response)
             if cycle or drifts(self._sensors, column):

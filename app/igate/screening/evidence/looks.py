@@ -12,12 +12,13 @@ from igate.screening.evidence.blocks import in_blocks
 from igate.screening.evidence.changes import best_splits
 from igate.screening.evidence.contrasts import NUMERIC, TWO_VALUED, Contrast, level_splits
 from igate.screening.evidence.response import Response
-from igate.screening.evidence.search import LagSearch, ShapeSearch
+from igate.screening.evidence.search import LagSearch, Picks, ShapeSearch
 from igate.screening.evidence.sensors import Sensors
 from igate.screening.evidence.significance import deviates, log_two_sided
 
 _HOPELESS = np.log(0.2)
 """A pick with a rough p-value above this keeps it, and is spared the full test."""
+_PROMISING, _SETTLED = np.log(0.003), np.log(1e-10)
 _NOTABLE = 0.07
 _MOSTLY_ONE_STEP = 0.4
 
@@ -76,27 +77,39 @@ class _Test:
         lags = self._lags.pick(columns) if self._lags else np.zeros(len(columns), int)
         lag_shares = self._lags.log_shares[lags] if self._lags else np.zeros(len(columns))
         values = self._sensors.at(columns, lags)
-        if self._sensors.categorical[columns[0]]:
-            picks = self._shapes.pick(values, level_splits(values[0], self._response.weights))
-        else:
-            picks = self._shapes.pick(
-                values, TWO_VALUED if self._sensors.distinct[columns[0]] == 2 else NUMERIC
-            )
-        log_p = picks.rough_log_p - lag_shares
-        hopeful = np.flatnonzero(log_p < _HOPELESS)
-        if len(hopeful):
-            contrasts = np.stack([picks.contrasts[row].of(values[row]) for row in hopeful])
-            log_shares = (picks.log_shares + lag_shares)[hopeful]
-            notable = -ndtri(_NOTABLE / 2 * np.exp(log_shares))
-            z = self._deviates(
-                contrasts, ~np.isnan(values[hopeful]), picks.signs[hopeful], np.minimum(notable, 3.5)
-            )
-            log_p[hopeful] = log_two_sided(z) - log_shares
-        results = zip(np.minimum(log_p, 0).tolist(), lags.tolist(), picks.contrasts, strict=True)
+        ranked = self._shapes.picks(values, self._contrasts(columns[0], values[0]))
+        picks = next(ranked)
+        log_p, contrasts = picks.rough_log_p - lag_shares, picks.contrasts
+        if len(hopeful := np.flatnonzero(log_p < _HOPELESS)):
+            log_p[hopeful] = self._log_p(values, picks, lag_shares, hopeful)
+        # The rough figures flatter a contrast of few rows. Where it fails the full test, another may pass.
+        for picks in ranked:
+            promising = picks.rough_log_p - lag_shares < np.minimum(log_p - 1, _PROMISING)
+            if not len(rows := np.flatnonzero(promising & (log_p > _SETTLED))):
+                break
+            for row, found in zip(rows, self._log_p(values, picks, lag_shares, rows), strict=True):
+                if found < log_p[row]:
+                    log_p[row], contrasts[row] = found, picks.contrasts[row]
+        results = zip(np.minimum(log_p, 0).tolist(), lags.tolist(), contrasts, strict=True)
         return {
             column: Finding(*result, self._response, self._schedule)
             for column, result in zip(columns.tolist(), results, strict=True)
         }
+
+    def _contrasts(self, column: int, values: np.ndarray) -> Sequence[Contrast]:
+        if self._sensors.categorical[column]:
+            return level_splits(values, self._response.weights)
+        return TWO_VALUED if self._sensors.distinct[column] == 2 else NUMERIC
+
+    def _log_p(
+        self, values: np.ndarray, picks: Picks, lag_shares: np.ndarray, rows: np.ndarray
+    ) -> np.ndarray:
+        """The full test of some lines' picks, with their shares paid for."""
+        lines = np.stack([picks.contrasts[row].of(values[row]) for row in rows])
+        log_shares = (picks.log_shares + lag_shares)[rows]
+        notable = np.minimum(-ndtri(_NOTABLE / 2 * np.exp(log_shares)), 3.5)
+        z = self._deviates(lines, ~np.isnan(values[rows]), picks.signs[rows], notable)
+        return log_two_sided(z) - log_shares
 
     def _deviates(
         self, lines: np.ndarray, known: np.ndarray, signs: np.ndarray, notable: np.ndarray

@@ -1,5 +1,7 @@
 """Why an SSV has its label, in an engineer's words."""
 
+from datetime import datetime
+
 from igate.screening.evidence.results import Change, Evidence, Shape
 from igate.screening.rows import Rows
 
@@ -38,9 +40,11 @@ def confirmed(evidence: Evidence, rows: Rows, schedule: bool) -> str:
     return " ".join(sentences)
 
 
-def one_off(change: Change) -> str:
-    time = change.time
-    when = f"on {time:%Y-%m-%d %H:%M}".removesuffix(" 00:00") if time else f"at row {change.row + 1:,}"
+def one_off(change: Change, rows: Rows) -> str:
+    if isinstance(change.at, datetime):
+        when = f"on {change.at:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+    else:
+        when = f"at {rows.question.time or 'row'} {change.at:,.12g}"
     return (
         f"It and the target stepped together once, {when}. One event can't be told from a coincidence, "
         "but this may well be the cause: find out what else changed then."

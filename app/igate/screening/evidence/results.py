@@ -1,8 +1,9 @@
 """What all the screening rows say about one SSV."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
+
+from igate.screening.question import Moment
 
 Label = Literal["confirmed", "trend-only", "none", "untested"]
 Shape = Literal["rising", "falling", "step-up", "step-down", "peak", "dip", "levels"]
@@ -14,9 +15,8 @@ Band = tuple[float, float]
 class Change:
     """A one-off step that an SSV and the target took together."""
 
-    row: int
-    """The first row after the step, as a position in the table, from 0."""
-    time: datetime | None
+    at: Moment
+    """The first row after the step: its time or, with no time column, its number from 1."""
 
 
 @dataclass(frozen=True)

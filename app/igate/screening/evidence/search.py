@@ -4,7 +4,7 @@ The figures here are rough, and only steer. The p-value of the pick is divided b
 rate, which is valid however the pick was made.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,7 +47,8 @@ class ShapeSearch:
         covariances = np.array([total[lag:] @ total[:-lag] for lag in lags]) / length
         self._echo = 2 * _DECAYS[:, None] ** (lags - 1) @ covariances if response.rotates else None
 
-    def pick(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> Picks:
+    def picks(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> Iterator[Picks]:
+        """Each line's most promising pick, then each one's second, and so on."""
         known = (~np.isnan(values)).astype(np.float32)
         known_sums = np.vecdot(known[:, None], self._weights)
         z = np.stack(
@@ -56,14 +57,15 @@ class ShapeSearch:
         patterns, pattern_shares = self._patterns(z)
         log_shares = np.log([contrast.share for contrast in contrasts])[:, None] + np.log(pattern_shares)
         paid = (log_two_sided(patterns) - log_shares).reshape(len(values), -1)
-        chosen, pattern = np.divmod(paid.argmin(axis=1), len(pattern_shares))
-        signs = self._signs(z[np.arange(len(z)), chosen], pattern[:, None])
-        return Picks(
-            [contrasts[index] for index in chosen.tolist()],
-            signs,
-            log_shares[chosen, pattern],
-            paid.min(axis=1),
-        )
+        lines = np.arange(len(values))
+        for places in paid.argsort(axis=1, kind="stable").T:
+            chosen, pattern = np.divmod(places, len(pattern_shares))
+            yield Picks(
+                [contrasts[index] for index in chosen.tolist()],
+                self._signs(z[lines, chosen], pattern[:, None]),
+                log_shares[chosen, pattern],
+                paid[lines, places],
+            )
 
     def _deviates(self, lines: np.ndarray, known: np.ndarray, known_sums: np.ndarray) -> np.ndarray:
         """Each stratum's part of the z of all strata together."""
