@@ -29,6 +29,8 @@ TABLES = {
     "secom.csv": {"target": "result", "best": "pass"},
 }
 PEERS = ("Classic bands", "Tree", "PRIM")
+HOLDOUTS = (0.2, 0.3, 0.4, 0.5)
+"""The figures are for the first, and in brackets the mean over all."""
 
 
 def simulated(runs: int) -> None:
@@ -87,26 +89,27 @@ def _no_causes(time: str, seed: int) -> list[bool]:
 
 
 def real(_runs: int) -> None:
-    results = {name: _one_table(name) for name in TABLES}
+    results = [[_one_table(name, holdout) for name in TABLES] for holdout in HOLDOUTS]
+    gains = np.array([[gains for _, gains in tables] for tables in results])
+    facts = [*(facts for facts, _ in results[0]), ("", "")]
     for title, columns in (("held-out", [0, 1, 2, 3]), ("screening", [0, 4, 5, 6])):
-        header = ("Table", "Held-out rows inside", "Verdict", "iGATE", *PEERS)
-        gains = np.array([gains for _, gains in results.values()])[:, columns]
-        labels = [*((name, *facts) for name, (facts, _) in results.items()), ("Mean", "", "")]
-        rows = (
-            (*label, *(f"{gain:.2f}" for gain in row))
-            for label, row in zip(labels, [*gains, gains.mean(axis=0)], strict=True)
-        )
+        first, mean = (np.vstack([each, each.mean(axis=0)])[:, columns] for each in (gains[0], gains.mean(0)))
         print_table(
-            f"Held-out gain in standard deviations, at equal coverage of the {title} rows", header, rows
+            f"Held-out gain in standard deviations, at equal coverage of the {title} rows",
+            ("Table", "Held-out rows inside", "Verdict", "iGATE", *PEERS),
+            (
+                (name, *told, *(f"{a:.2f} ({b:.2f})" for a, b in zip(usual, overall, strict=True)))
+                for name, told, usual, overall in zip([*TABLES, "Mean"], facts, first, mean, strict=True)
+            ),
         )
 
 
-def _one_table(name: str) -> tuple[tuple[str, str], list[float]]:
+def _one_table(name: str, holdout: float) -> tuple[tuple[str, str], list[float]]:
     frame, asked = igate.read(SHARED / "data/process" / name).frame, dict(TABLES[name])
     asked["target"] = asked["target"] or frame.columns[-1]
     if asked.get("good") == "median":
         asked["good"] = frame[asked["target"]].median()
-    result = igate.screen(frame, **asked)
+    result = igate.screen(frame, holdout=holdout, **asked)
     window, study = result.to_dict()["window"], result.study
     spread, score = study.screening.target.std(), study.screening.score
     better = (study.held_out.score - study.held_out.score.mean()) / spread

@@ -129,6 +129,16 @@ def test_room_that_is_left_over_is_not_spent_on_chance():
     assert np.mean(coverages) > 0.35
 
 
+def test_levels_that_differ_only_by_chance_all_stay_in():
+    kept = []
+    for seed in range(10):
+        frame, random = sensors(seed=seed)
+        frame["shift"] = pd.Categorical(random.choice(["day", "evening", "night"], len(frame)))
+        frame["y"] = random.standard_normal(len(frame)) - 0.8 * (frame["shift"] == "night")
+        kept.append(window_of(frame, [Candidate("shift")]).limits[0].levels)
+    assert kept.count(("day", "evening")) >= 8
+
+
 def test_wider_windows_gain_less():
     frame, random = sensors()
     frame["y"] = frame.a + frame.b + random.standard_normal(len(frame))

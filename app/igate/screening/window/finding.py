@@ -13,7 +13,7 @@ from igate.screening.window.boxes import BoxSearch
 from igate.screening.window.effects import fit_effects
 from igate.screening.window.measuring import advantage, centred, grade_codes, inside, inside_all, measure
 from igate.screening.window.results import MAX_LIMITS, MIN_COVERAGE, Limit, Option, Window
-from igate.screening.window.widening import widened
+from igate.screening.window.widening import simplest, widened
 
 MOST_LIMITS = 8
 _MODELLED = 30
@@ -57,7 +57,10 @@ def find_window(
     enough = [option for option in options if option.coverage >= min_coverage]
     if not enough:
         return None
-    return replace(measure(enough[-1].limits, rows, draft=draft), trade_off=tuple(options))
+    chosen = simplest(enough, rows, sample, value)
+    others = (option for option in options if option.coverage != chosen.coverage)
+    trade_off = sorted([chosen, *others], key=lambda option: -option.coverage)
+    return replace(measure(chosen.limits, rows, draft=draft), trade_off=tuple(trade_off))
 
 
 def check_settings(max_limits: int, min_coverage: float) -> None:
