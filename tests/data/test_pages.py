@@ -139,3 +139,8 @@ def test_markup_in_a_file_stays_text(site):
         text = site.client().get(path).text
         assert "&lt;b&gt;x" in text
         assert not any(markup in text for markup in ("<b>x", "<script>a", "<u>"))
+
+
+def test_the_first_rows_show_no_rounding_noise(site):
+    item_id = start(site, b"x,y\n11.600000000000001,1\n2.5,2\n")
+    assert ">11.6</td>" in site.client().get(f"/analyses/{item_id}/data").text

@@ -137,6 +137,7 @@ def test_quoted_cells_may_hold_separators_quotes_and_line_breaks():
         ("x,y,z\n1,Shut,Shut\n2,2.5,3\n3,4.5,5\n4,1.5,6\n", [1, 2, 3, 4]),
         ("x,y,z\n1,,\n2,2.5,3\n3,4.5,5\n", [1, 2, 3]),
         ("id,y,z\nS1,<0.5,retest\nS2,2.5,3\nS3,4.5,5\nS4,1,2\n", ["S1", "S2", "S3", "S4"]),
+        ("line,x\nNorth,Off\n" + "North,1.5\n" * 8, ["North"] * 9),
         ("x\n1,5\n2,25\n3\n", [1.5, 2.25, 3]),
     ],
 )

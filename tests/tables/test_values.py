@@ -203,3 +203,12 @@ def test_the_user_can_set_a_columns_type():
 def test_several_overflow_codes_in_one_column():
     codes = [3.4028235e38, -3.4028235e38, 1e30, 9.9e37]
     assert cells(column([*READINGS, *codes]))["x"] == [*READINGS, *[None] * 4]
+
+
+def test_a_repeated_code_beyond_a_wide_range_is_missing():
+    wide = list(range(-7000, 8000, 500))
+    assert cells(column([*wide, -9999, -9999, -9999]))["x"] == [*wide, None, None, None]
+
+
+def test_a_level_is_the_same_however_its_letters_are_stored():
+    assert set(cells(column(["Süd", "Süd", "Su\u0308d", "Süd\0", "Ost"]))["x"]) == {"Süd", "Ost"}

@@ -16,7 +16,7 @@ Cells: TypeAlias = pa.ChunkedArray
 """Of type string, float64 or timestamp. An empty cell is null."""
 
 _TEXT = pa.string()
-_SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\ufeff"
+_SPACES = " \0\t\r\n\u00a0\u202f\u2009\u200b\ufeff"
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 

@@ -27,8 +27,15 @@ def glance(frame: pd.DataFrame) -> list[Glance]:
     for _, column in frame.items():
         missing = np.add.reduceat(np.asarray(pd.isna(column.array)), starts, dtype=int)
         grades = ord("0") + (missing > 0) + (2 * missing > sizes).astype(int) + (missing == sizes)
-        first = [shortened(written(cell), 40) for cell in column.array[:FIRST_ROWS].tolist()]
+        first = [_shown(cell) for cell in column.array[:FIRST_ROWS].tolist()]
         if column.dtype.kind == "M" and any(":" in cell for cell in first):
             first = [cell if ":" in cell or not cell else f"{cell} 00:00:00" for cell in first]
         glances.append(Glance(first, grades.astype(np.uint8).tobytes().decode()))
     return glances
+
+
+def _shown(cell: object) -> str:
+    """A mean is cut short, and not shown as 11.600000000000001."""
+    if isinstance(cell, float) and not cell.is_integer():
+        cell = float(f"{cell:.10g}")
+    return shortened(written(cell), 40)

@@ -1,7 +1,7 @@
 """A quick reading of a file's first rows, to show what a correction would do."""
 
 from dataclasses import dataclass, field
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,6 +14,7 @@ from igate.tables.formats.sheet_sizes import checked_cells
 from igate.tables.formats.unpacking import Content, unpack
 from igate.tables.formats.workbooks import read_sheet, sheet_rows
 from igate.tables.options import ReadOptions
+from igate.tables.phrases import shortened
 from igate.tables.reader import grid_of, typed_table
 from igate.tables.table import Table
 
@@ -50,8 +51,14 @@ def _grid(content: Content, options: ReadOptions, shown: Preview) -> Grid:
     if content.format == "parquet":
         return grid_of(content, options)
     rows, source = sheet_rows(content, options.sheet)
-    shown.top = [" | ".join(map(written, row[:_TOP_WIDTH]))[:_TOP_WIDTH] for row in rows[:_TOP_ROWS]]
+    shown.top = _aligned(rows[:_TOP_ROWS])
     return read_sheet(rows[: limits.PREVIEW_LINES], source, options)
+
+
+def _aligned(rows: list[list[Any]]) -> list[str]:
+    cells = [[shortened(written(cell), 24) for cell in row[:_TOP_WIDTH]] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [" | ".join(map(str.ljust, row, widths))[:_TOP_WIDTH] for row in cells]
 
 
 def _parquet_cells(content: Content) -> int:

@@ -36,7 +36,7 @@ class Matching:
             f"and {self.used:,} of {plural(self.readings, 'reading')} were used."
         ]
         if self.unmatched:
-            first = listed([label for _, label in self.unmatched[:5]])
+            first = listed(list(dict.fromkeys(label for _, label in self.unmatched))[:5])
             found.append(
                 f"Kept with no readings: {plural(self.samples - self.matched, 'sample')}, such as {first}."
             )

@@ -120,15 +120,21 @@ class _Shape:
             return False
         if below_names:
             return (
-                bool(values) or not words or self._has_id(row) or all(_is_censored(cell) for cell, _ in words)
+                bool(values)
+                or not words
+                or self._has_label(row)
+                or all(_is_censored(cell) for cell, _ in words)
             )
         values += sum(bool(MISSING.match(cell)) for cell, _ in cells)
         return values >= max(1, len(words))
 
-    def _has_id(self, row: Row) -> bool:
-        """Whether the row starts as those of the body do, but for the digits: S-01 above S-20."""
+    def _has_label(self, row: Row) -> bool:
+        """Whether the row has one of the body's levels, or starts with an id like theirs: S-01 above S-20."""
         form, usual = (re.sub(r"\d+", "0", cells[0]) for cells in (row, self.body[-1]))
-        return form == usual and "0" in form
+        return (form == usual and "0" in form) or any(
+            cell_kind(cell) == "word" and sum(other[at : at + 1] == [cell] for other in self.body) > 2
+            for at, cell in enumerate(row[:_JUDGED_COLUMNS])
+        )
 
     def is_full(self, row: Row) -> bool:
         return 2 * filled(row) > self.fill
@@ -205,6 +211,7 @@ class _Shape:
             words + 1 >= min(filled(row), _JUDGED_COLUMNS),
             gaps_above,
             len(set(row) - {""}),
+            not self._has_label(row),
             place,
         )
 
@@ -250,9 +257,11 @@ def _row_of_units(rows: list[Row], names: int, start: int) -> int | None:
         return max(known, key=known.__getitem__)
     if names and filled(rows[names - 1]) > 1 and _is_units(rows[names - 1]):
         return names - 1
-    # Units of a trade that the vocabulary lacks: short, and with none for the time or the id.
+    # Units that the vocabulary lacks: short, no ordinary words, and with none for the time or the id.
     return next((at for at in below[:1] if not rows[at][0] and _is_short(rows[at])), None)
 
 
 def _is_short(row: Row) -> bool:
-    return not _is_rule(row) and all(len(cell) <= 8 and " " not in cell for cell in row)
+    return not _is_rule(row) and all(
+        len(cell) <= 8 and not re.search(r" |^[A-Z][a-z]{2,}$", cell) for cell in row
+    )

@@ -22,7 +22,7 @@ _STATISTIC = (
 _SUMMARY = re.compile(rf"(?i)^(?:(?:{_TOTAL})\b.{{0,30}}|(?:{_STATISTIC})[.:]?|.{{1,30}} (?:total|average))$")
 _LIMIT = re.compile(
     r"(?i)(?:[lu][sc]l|[ou][st]?g|target|nominal|soll(?:wert)?|tolerance|min(?:imum)?|max(?:imum)?"
-    r"|(?:lower|upper|low|high|spec\w*)\.?(?: spec\w*)?(?: limit)?)[.:]?"
+    r"|(?:lower|upper|low|high) (?:spec\w*|limit).*|spec\.?(?: (?:min|max|low|high|limit)\w*)?)[.:]?"
 )
 _LAST_ROWS = 30
 _LABEL_COLUMNS = 4

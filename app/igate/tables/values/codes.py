@@ -79,4 +79,6 @@ def _stands_off(code: float, count: int, real: np.ndarray, seen_elsewhere: bool)
         return bool(abs(code) > 50 * max(-low, high))  # Otherwise it is one of a few set points.
     if code < 0 and low > code / 10:
         return True  # The quantity is never negative, noise aside.
+    if _is_certain(code) and count >= 3:
+        return True
     return bool(gap > (0.5 if trusted or count >= 3 else 3) * width)

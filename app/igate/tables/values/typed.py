@@ -1,5 +1,6 @@
 """One column as numbers, categories or text."""
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -110,9 +111,7 @@ def _labels(cells: Cells, missing: Collection[str], asked: Kind | None = None) -
 def _one_spelling(coded: pa.DictionaryArray) -> tuple[pa.DictionaryArray, list[str]]:
     """Pass, pass and PASS are one level, under the most frequent spelling. A and a stay two."""
     levels = coded.dictionary.to_pylist()
-    keys = [
-        " ".join(level.casefold().split()) if sum(map(str.isalpha, level)) > 1 else level for level in levels
-    ]
+    keys = list(map(_spelling_key, levels))
     if len(set(keys)) == len(keys):
         return coded, []
     counts = np.bincount(coded.indices.drop_null().to_numpy(), minlength=len(levels))
@@ -123,6 +122,11 @@ def _one_spelling(coded: pa.DictionaryArray) -> tuple[pa.DictionaryArray, list[s
     old, new = next(pair for pair in zip(levels, merged, strict=True) if pair[0] != pair[1])
     remark = f"spellings that differ only in case or spaces are one level, such as “{old}” and “{new}”"
     return pa.array(merged).take(coded.indices).dictionary_encode(), [remark]
+
+
+def _spelling_key(level: str) -> str:
+    level = unicodedata.normalize("NFKC", level)
+    return " ".join(level.casefold().split()) if sum(map(str.isalpha, level)) > 1 else level
 
 
 def _categorical(coded: pa.DictionaryArray) -> pd.Categorical:
