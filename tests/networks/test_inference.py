@@ -86,6 +86,13 @@ def test_a_star_has_no_refitted_baseline():
     assert simulate(result.parameters(), seed=0).degrees()[0, 0] >= 28
 
 
+def test_an_effect_that_only_certain_pairs_tell_about_has_no_estimate():
+    network = Network(5, np.array([0, 0, 1, 1, 1]), np.array([1, 4, 2, 3, 4]))
+    result = fit(network, Covariates(same={"team": np.array([0, 1, 0, 1, 1])}), penalty=1e-5)
+    assert result.terms[1].estimate is None
+    assert "same:team" in result.notes[-1]
+
+
 @pytest.mark.parametrize(("scale", "shift"), [(1e12, 0), (1e-9, 0), (1, 1e8)])
 def test_a_covariates_units_do_not_matter(scale, shift):
     network, covariates = random_case(11, 50, kinds=("pair",))

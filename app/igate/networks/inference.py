@@ -17,6 +17,7 @@ _Z_95 = 1.959963984540054
 # In a diverging refit, the parameters that have a limit have stopped moving by far less than this.
 _STILL_MOVING = 0.01
 _UNDETERMINED_SE_RATIO = 1000
+_UNDETERMINED_SE = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,8 @@ def refit(likelihood: Likelihood, penalised: Solution, tolerance: float) -> Refi
         lost |= (
             np.abs(design.uncentre @ (solution.theta - solution.near.theta)) * design.extent > _STILL_MOVING
         )
+        # A γ that only the vanishing pairs tell about stops anywhere, with an error of thousands in log-odds.
+        lost[1:] |= (se * design.extent)[1:] > _UNDETERMINED_SE
         beta[np.abs(beta - solution.near.beta) > _STILL_MOVING] = np.nan
     estimates = design.uncentre @ solution.theta
     headlines = np.column_stack([estimates, se, estimates - _Z_95 * se, estimates + _Z_95 * se]).tolist()
