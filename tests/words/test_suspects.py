@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+import igate
+from igate.examples.plants import blast_furnace
 from igate.words import suspects as say
 from tests.screening.classic_support import plant, screened, shuffled
 
@@ -32,3 +34,10 @@ def test_rounding_never_makes_two_bands_overlap():
         "549.57 to 550.59",
         "542.5 to 549.56",
     )
+
+
+def test_a_good_end_run_of_one_row_gives_way_to_the_band_from_all_rows():
+    screening = igate.screen(blast_furnace(), "Fuel rate", "low").screening
+    suspect = screening.suspect("Hot blast temperature")
+    assert suspect.good_band[0] == suspect.good_band[1] and suspect.bands_doubtful
+    assert "is best when it runs at 1,161 to 1,219" in say.sentence(suspect, screening.question, {})

@@ -55,21 +55,16 @@ def polygons(
 
 def _miss_bars(groups: list[_Group], words: Wording) -> Chart:
     """A categorical target has no distribution to draw: only how often it missed the best level."""
+    misses = [1 - (rows.mean or 0) for rows, _, _ in groups]
     layers = [
-        bars(
-            [-place],
-            [1 - (rows.mean or 0)],
-            horizontal=True,
-            tone=tone,
-            hover=[percent(1 - (rows.mean or 0))],
-        )
-        for place, (rows, _, tone) in enumerate(groups)
+        bars([-place], [misses[place]], horizontal=True, tone=tone, hover=[percent(misses[place])])
+        for place, (_, _, tone) in enumerate(groups)
     ]
     title = f"Share not “{shortened(str(words.question.best), 24)}”"
     names = Axis(ticks={-place: label for place, (_, label, _) in enumerate(groups)})
     return Chart(
         f"How often {words.question.target} missed its best level",
-        Axis(title, percent=True),
+        Axis(title, range=(0, 1.1 * max(*misses, 0.01)), percent=True),
         names,
         layers,
         200,

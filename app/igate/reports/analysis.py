@@ -27,7 +27,7 @@ _THUMBNAIL_POINTS = 120
 _FOOTNOTES = {
     "†": "From all rows, since the end runs gave no band.",
     "‡": "Set by an expert.",
-    "§": "Contradicted by the other rows: see below.",
+    "§": "Doubtful: see below for the band from all rows.",
 }
 
 

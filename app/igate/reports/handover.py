@@ -36,6 +36,8 @@ class Handover:
     changed_after_look: bool = False
     """Whether limits or bands were changed after the validation's rows had been seen."""
     source: str = HELD_OUT
+    rescreened: bool = False
+    """Whether an earlier run had screened some of the validation's rows."""
     outdated: bool = False
     """Whether the review has changed the kept SSVs since the window was found."""
 
@@ -62,7 +64,7 @@ class Handover:
             return "The window did not hold: don't change the plant on it"
         if window.draft:
             return "A draft window held: have an expert review it"
-        if self.changed_after_look:
+        if self.changed_after_look or self.rescreened:
             return "The window held, on rows that had been seen before"
         return "The window held: confirm it in a plant trial"
 

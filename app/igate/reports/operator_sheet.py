@@ -25,6 +25,7 @@ def operator_sheet(report: AnalysisReport) -> bytes:
         "reports/operator_sheet.html",
         title=report.title,
         issued=report.created,
+        cautions=[*report.handover.cautions, *report.cautions],
         handover=handover,
         goal=goal(handover.question, report.units),
         conditions=[condition(rule, report.units) for rule in handover.question.filters],

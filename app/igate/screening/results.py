@@ -32,7 +32,7 @@ class Suspect:
     bad_band: Band | None = None
     bands_from: Literal["end-runs", "all-rows"] | None = None
     bands_doubtful: bool = False
-    """The SSV is confirmed, but all rows contradict its end-run bands. `evidence` has better ones."""
+    """Confirmed, but the good end run is a row or two, or all rows contradict it. `evidence` does better."""
 
     @property
     def stepped(self) -> Moment | None:

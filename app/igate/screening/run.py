@@ -59,8 +59,9 @@ def _suspect(rows: Rows, name: str, evidence: Evidence, comparison: Comparison |
     suspect = partial(Suspect, name, rows.kind(name), label, reason, evidence, comparison)
     if comparison and comparison.good_band and comparison.bad_band:
         good, bad = comparison.good_band, comparison.bad_band
-        doubtful = label == "confirmed" and _contradicted(rows, name, evidence, good, bad)
-        return suspect(good, bad, "end-runs", doubtful)
+        thin = comparison.share is None and sum(good[0] <= value <= good[1] for value in comparison.bob) <= 2
+        doubtful = label == "confirmed" and (thin or _contradicted(rows, name, evidence, good, bad))
+        return suspect(good, bad, "end-runs", doubtful and evidence.good_band is not None)
     if label == "confirmed" and evidence.good_band:
         return suspect(evidence.good_band, evidence.bad_band, "all-rows")
     return suspect()

@@ -96,18 +96,12 @@ def sentence(suspect: Suspect, question: Question, units: Units) -> str:
         best = [f"best with {quoted(suspect.good_levels, 'or')}"] if suspect.good_levels else []
         worst = [f"worst with {quoted(suspect.bad_levels, 'or')}"] if suspect.bad_levels else []
         return f"“{question.target}” was {' and '.join(best + worst)}."
-    if suspect.bands_from == "end-runs" and not suspect.bands_doubtful and suspect.comparison:
+    if suspect.bands_from == "end-runs" and suspect.comparison and not suspect.bands_doubtful:
         return _end_runs(suspect.comparison, question, unit)
-    if suspect.label == "confirmed" and evidence.good_band:
-        poor = " or ".join(
-            _apart(band, evidence.good_band, unit)
-            for band in (evidence.bad_band, evidence.other_bad_band)
-            if band
-        )
-        return (
-            f"“{question.target}” was best with it at {_apart(evidence.good_band, evidence.bad_band, unit)}"
-            + (f", and worst at {poor}." if poor else ".")
-        )
+    if suspect.label == "confirmed" and (good := evidence.good_band):
+        bad = [_apart(band, good, unit) for band in (evidence.bad_band, evidence.other_bad_band) if band]
+        worst = f", and worst at {' or '.join(bad)}" if bad else ""
+        return f"“{question.target}” is best when it runs at {_apart(good, evidence.bad_band, unit)}{worst}."
     if suspect.comparison and not suspect.retained:
         return "It doesn't set the best rows apart from the worst."
     return LABEL_MEANINGS[suspect.label].partition(". ")[0].rstrip(".") + "."
@@ -115,15 +109,11 @@ def sentence(suspect: Suspect, question: Question, units: Units) -> str:
 
 def remarks(suspect: Suspect, question: Question, units: Units) -> list[str]:
     """What an expert should know before acting on it, beyond the reason for its label."""
-    evidence, unit, said = suspect.evidence, units.get(suspect.name), []
+    unit, said = units.get(suspect.name), []
     if suspect.bands_doubtful:
         said.append(
-            f"Its bands come from only {2 * question.group_size} rows, and the other rows contradict them. "
-            f"All rows put the good range at {span(evidence.good_band, unit)}."
-        )
-    elif suspect.label == "confirmed" and evidence.good_band and _rests_on_little(suspect):
-        said.append(
-            f"Its good band rests on a row or two. All rows put it at {span(evidence.good_band, unit)}."
+            f"Its good band comes from just {2 * question.group_size} rows, which are a poor guide here. "
+            f"All rows put it at {span(suspect.evidence.good_band, unit)}."
         )
     if suspect.group and suspect.group != suspect.name:
         said.append(f"It is nearly a duplicate of “{suspect.group}”.")
@@ -137,13 +127,6 @@ def _apart(band: Band | None, other: Band | None, unit: str | None) -> str:
         if 0 < gap < min((band[1] - band[0]) / 100, max(map(abs, band)) / 1000):
             return f"{figure(band[0], 7)} to {quantity(band[1], unit, 7)}"
     return span(band, unit)
-
-
-def _rests_on_little(suspect: Suspect) -> bool:
-    comparison = suspect.comparison
-    if not (comparison and comparison.good_band) or comparison.share is not None:
-        return False
-    return sum(comparison.good_band[0] <= value <= comparison.good_band[1] for value in comparison.bob) <= 2
 
 
 def _end_runs(comparison: Comparison, question: Question, unit: str | None) -> str:

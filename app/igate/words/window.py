@@ -15,6 +15,8 @@ DRAFT = (
     "This window is a draft: experts have not kept all of its variables, so don't run the plant by it yet."
 )
 NO_WINDOW = "No operating window can be offered"
+_LONGEST_TRIAL = 730
+"""In days."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,14 @@ class Wording:
         return f"mean {question.target}"
 
     @property
-    def gain_meaning(self) -> str:
+    def improvement(self) -> str:
         falls = self.question.good == "low" or self.question.aim is not None
+        return f"{'fall' if falls else 'rise'} in the {self.measure}"
+
+    @property
+    def gain_meaning(self) -> str:
         against = f"all rows of the same {self.question.by}" if self.question.by else "all rows"
-        return f"Gain is the {'fall' if falls else 'rise'} in the {self.measure}, against {against}."
+        return f"Gain is the {self.improvement}, against {against}."
 
     @property
     def worth_meaning(self) -> str:
@@ -117,6 +123,11 @@ class Wording:
         return f"{means}: {verdict} ({figures})."
 
     def trial(self, trial: Trial) -> str:
+        if (trial.days or 0) > _LONGEST_TRIAL:
+            return (
+                f"A gain of {self.gain(trial.gain)} is too small to confirm in practice: it would take a "
+                f"trial of {_trial_size(trial)}."
+            )
         return (
             f"A trial of {_trial_size(trial)} would have an 80% chance of confirming a gain of "
             f"{self.gain(trial.gain)}. Run {trial.pairs:,} pairs of blocks of {trial.block_rows:,} rows: "

@@ -142,6 +142,7 @@ def recorded(db: Session, now: Standing) -> Handover:
         looks=tuple(map(note_of, looks)),
         changed_after_look=any(map(checking.differs_from, same_rows)),
         source=_source(last.dataset if last else None),
+        rescreened=bool(now.run.rescreened) and not (last and last.dataset),
         outdated=now.outdated,
     )
 

@@ -9,7 +9,7 @@ from igate.store.datasets import Dataset
 from igate.web.dependencies import Editing, Viewing
 from igate.web.forms import Field, number, typed, whole
 from igate.web.rendering import page, redirect, status_of
-from igate.workflow import datasets, runs, validation, windows, worth
+from igate.workflow import analysis_report, datasets, runs, validation, windows, worth
 from igate.workflow.access import Access
 
 router = APIRouter(prefix="/analyses/{item_id}/validate")
@@ -61,6 +61,7 @@ def _page(request: Request, access: Access, error: InputError | None = None, **e
     last = validation.last_look(db, now.run)
     shown = {
         "handover": validation.recorded(db, now),
+        "cautions": list(analysis_report.cautions(access, now.run)),
         "up_to_date": last and not validation.to_check(now).differs_from(validation.checked_by(last)),
         "last": last,
         "split": runs.screening_of(now.run).split,
