@@ -6,8 +6,9 @@ python -m benchmarks.evidence_speed [large] [others]
 import sys
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ import pandas as pd
 
 import igate
 from benchmarks.measure import print_table, seconds
-from benchmarks.plants import plant
+from benchmarks.plants import caused, names, plant, series
 
 
 def table(rows: int, ssvs: int, kind: str = "drifting") -> pd.DataFrame:
@@ -38,7 +39,7 @@ def peak(work: Callable[[], object]) -> int:
 def compared(name: str, frame: pd.DataFrame, **question: Any) -> list[str]:
     sort = partial(np.argsort, np.asfortranarray(frame.select_dtypes(float)), axis=0)
     screen = partial(igate.screen, frame, "y", **{"good": "high", "holdout": 0, **question})
-    repeats = 1 if frame.size > 5e6 else 5
+    repeats = 2 if frame.size > 5e6 else 5
     start = time.process_time()
     sorting = seconds(sort, repeats)
     middle = time.process_time()
@@ -52,8 +53,16 @@ HEADER = ["Table", "argsort, s", "`igate.screen`, s", "Time ratio", "Processor-t
 
 
 def large() -> None:
-    rows = (compared(kind.capitalize(), table(100_000, 500, kind)) for kind in ("independent", "drifting"))
-    print_table("100,000 × 500", HEADER, rows)
+    print_table("100,000 × 500", HEADER, starmap(compared, _large_tables()))
+
+
+def _large_tables() -> Iterator[tuple[str, pd.DataFrame]]:
+    for kind in ("independent", "drifting"):
+        yield f"{kind.capitalize()}, with gaps and ties", table(100_000, 500, kind)
+    random = np.random.default_rng(0)
+    lines = series(random, "autocorrelated", 100_000, 500)
+    lines[0] = caused(random, lines)
+    yield "Autocorrelated, with neither", pd.DataFrame(lines.T, columns=["y", *names(500)], copy=False)
 
 
 def others() -> None:

@@ -134,7 +134,7 @@ class Studies:
 
     def _row(self, name: str, n: int, published: float, draw: Callable, model: str = "sparse-beta") -> Row:
         figures = []
-        for case in map(draw, self._randoms(name, 1 if n <= 300 else 16)):
+        for case in map(draw, self._randoms(name, 1 if n <= 300 else 4)):
             try:
                 figures.append(_judge(case, fit(case.network, case.covariates, model)))
             except InputError:

@@ -7,7 +7,11 @@ import igate
 from tests.screening.classic_support import dated, passes, plant
 
 TABLE = dated(plant()).assign(
-    result=passes(plant())["y"], flat=4.0, blank=np.nan, rare=["odd", "usual", "odd"] + ["usual"] * 197
+    result=passes(plant())["y"],
+    flat=4.0,
+    vast=lambda table: table.y * 1e300,
+    blank=np.nan,
+    rare=["odd", "usual", "odd"] + ["usual"] * 197,
 )
 CASES = [
     ({"good": None}, "Say what is good"),
@@ -17,6 +21,7 @@ CASES = [
     ({"good": float("nan")}, "“high”, “low” or a number"),
     ({"target": "drivr"}, "Did you mean “driver”"),
     ({"target": "flat"}, "is constant: it is 4 in every"),
+    ({"target": "vast"}, "too large to compute with"),
     ({"target": "blank"}, "has no values"),
     ({"target": "when"}, "holds dates"),
     ({"target": "result"}, "Name the best (--best) of “fail” and “pass”"),

@@ -232,9 +232,9 @@ def _points(layer: Points, plot: _Plot) -> Iterator[str]:
         if place:
             by_size[round(1.6 * size) / 2].append(place)
     yield from (_dots(alike, size, layer) for size, alike in by_size.items())
-    for place, label in zip(places, layer.labels or (), strict=False):
+    for place, size, label in zip(places, sizes, layer.labels or (), strict=False):
         if place and label:
-            yield _label(place[0], place[1] - 7, model.shortened(label, 24))
+            yield _label(place[0], place[1] - 4 - 0.4 * size, model.shortened(label, 24))
 
 
 def _dots(places: list[tuple[float, float]], size: float, layer: Points) -> str:

@@ -19,6 +19,7 @@ from igate.screening.split import Split, split_rows
 from igate.screening.target import TargetSummary, summarise
 
 MAX_DRAWN = 20_000_000
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +125,11 @@ def _check_target(rows: Rows) -> None:
         raise InputError(
             f"The target “{question.target}” is constant: it is {only} in every screening row, "
             "so no row is better than another."
+        )
+    if (largest := np.abs(values).max()) > _LARGEST:
+        raise InputError(
+            f"The target “{question.target}” holds {largest:g}, which is too large to compute with. "
+            "Make it missing, or use another unit."
         )
     if question.by and all(np.ptp(values[members]) == 0 for members in rows.grade_members):
         raise InputError(f"The target “{question.target}” is constant within each “{question.by}”.")

@@ -210,6 +210,15 @@ def test_another_outcome_is_flagged_and_hides_no_cause(pass_fail):
     assert [name for name, item in evidence.items() if item.probable_outcome] == ["leak"]
 
 
+def test_a_strong_cause_is_no_outcome_when_the_middle_class_is_left_out():
+    frame = unrelated(3)
+    measured = frame.y + frame.x000
+    frame = frame.assign(measured=measured, y=pd.cut(measured, [-9, -1, 1, 9], labels=["low", "mid", "top"]))
+    evidence = weighed(frame, best="top", worst="low")
+    assert confirmed(evidence) == {"x000", "measured"}
+    assert (evidence["x000"].probable_outcome, evidence["measured"].probable_outcome) == (False, True)
+
+
 def test_a_weak_cause_is_found_behind_a_strong_one():
     frame = unrelated(11)
     frame["y"] = 0.3 * frame.y + frame.x000 + frame.x001 + frame.x002 + 0.1 * frame.x003

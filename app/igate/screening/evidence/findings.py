@@ -27,7 +27,8 @@ def find(sensors: Sensors, response: Response, calendar: Calendar, progress: Pro
     first = look(sensors, range(len(sensors)), response, schedules, part(progress, 0, 0.5))
     sure = {column: found for column, found in first.items() if found.log_p <= np.log(_SURE / len(sensors))}
     for column, found in sure.items():
-        if tracks_target(sensors.at([column], [found.lag])[0], sensors.categorical[column], response):
+        scores = sensors.at([column], [found.lag])[0]
+        if tracks_target(scores, sensors.categorical[column], response, sensors.rows):
             sure[column] = first[column] = replace(found, probable_outcome=True)
     explained, left = _explained(sensors, sure, response) if len(sure) < len(first) else (None, 1)
     if explained is not None and left < (_WORTH_IT_IF_RARE if response.rare else _WORTH_IT):

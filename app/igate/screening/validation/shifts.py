@@ -80,7 +80,7 @@ def _numeric_shift(name: str, old: np.ndarray, new: np.ndarray, missing: float, 
     usual, now = old.clip(lowest, highest), new.clip(new[len(new) // 20], new[-1 - len(new) // 20])
     spread = usual.std()
     centre = old.clip(old[len(old) // 20], old[-1 - len(old) // 20]).mean()
-    size = float((now.mean() - centre) / spread) if lowest < highest else None
+    size = float((now.mean() - centre) / spread) if lowest < highest and spread else None
     chance = 3.5 / np.sqrt(len(new))
     kinds: dict[ShiftKind, object] = {
         "missing": lost,
