@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
-from igate.store.jobs import Job
 from tests.fixtures.browser import serving
+from tests.server.support import break_database
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -35,5 +35,5 @@ def test_the_health_check_tells_a_working_server_from_a_broken_one(site):
     with serving(site.app) as address:
         command = [sys.executable, "-c", code.replace("8000", address.rpartition(":")[2])]
         assert subprocess.run(command).returncode == 0
-        Job.__table__.drop(site.database.engine)
+        break_database(site.database)
         assert subprocess.run(command).returncode == 1

@@ -12,11 +12,11 @@ import pytest
 from benchmarks.serving import Server
 from igate.settings import Settings
 from igate.store.database import Database
-from igate.store.jobs import Job
 from tests.fixtures.database import all_rows
 from tests.fixtures.jobs import eventually, has_ended
 from tests.fixtures.site import Site
 from tests.jobs import tasks
+from tests.server.support import break_database
 from tests.support import run_igate
 
 
@@ -55,9 +55,15 @@ def test_a_port_that_is_taken_is_named(tmp_path):
     assert result.stderr.startswith(f"Error: Port {port} is taken")
 
 
+def test_no_link_is_made_for_a_site_that_is_not_there(tmp_path):
+    elsewhere = os.environ | {"IGATE_DATA_DIR": str(tmp_path)}
+    result = run_igate("reset-password", "host@example.com", "--admin", env=elsewhere)
+    assert (result.returncode, result.stdout) == (2, "") and "There is no site in" in result.stderr
+
+
 def test_the_health_check_asks_the_database(site, database):
     assert site.client(None).get("/healthz").json() == {"status": "ok"}
-    Job.__table__.drop(database.engine)
+    break_database(database)
     assert site.client(None).get("/healthz").status_code == 503
 
 

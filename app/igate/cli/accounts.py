@@ -24,6 +24,7 @@ def reset_password(
 
     settings = load_settings()
     with closing(Database(settings.database)) as database:
+        database.check_site()
         database.migrate()
         with database.session() as db:
             path = rescue(db, email, admin)

@@ -24,16 +24,12 @@ def back_up(database: Database, file: Path) -> None:
     """Save the site as it is at one moment. The file appears only when it is whole."""
     if file.exists():
         raise InputError(f"{file} already exists. Give the backup a new name.")
-    database.check()
-    with snapshot(database.engine) as source:
-        revision = schema.revision_of(source)
-        if revision is None:
-            raise InputError(f"There is no site in {database}. Check IGATE_DATA_DIR and IGATE_DATABASE_URL.")
-        with _scratch_file(file.parent) as partial:
-            with schema.changing_schema(_file_engine(partial, "rw")) as target:
-                schema.run_migrations(target, revision)
-                replace_rows(source, target, tables_of(target))
-            partial.rename(file)
+    database.check_site()
+    with snapshot(database.engine) as source, _scratch_file(file.parent) as partial:
+        with schema.changing_schema(_file_engine(partial, "rw")) as target:
+            schema.run_migrations(target, str(schema.revision_of(source)))
+            replace_rows(source, target, tables_of(target))
+        partial.rename(file)
 
 
 def restore(database: Database, file: Path, *, replace: bool, folder: Path) -> Path | None:

@@ -54,6 +54,15 @@ class Database:
         except DBAPIError as error:
             raise InputError(f"Cannot open {self}: {str(error.orig).splitlines()[0]}") from None
 
+    def check_site(self) -> None:
+        """A command run without the server's settings finds an empty database, and must say so."""
+        from igate.store.schema import revision_of
+
+        self.check()
+        with self.engine.connect() as connection:
+            if revision_of(connection) is None:
+                raise InputError(f"There is no site in {self}. Check IGATE_DATA_DIR and IGATE_DATABASE_URL.")
+
     def close(self) -> None:
         self.engine.dispose()
 
