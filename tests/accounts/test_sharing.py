@@ -2,7 +2,7 @@ import pytest
 
 from igate.workflow import items
 from igate.workflow.access import Forbidden
-from tests.accounts.support import accept, copied, who
+from tests.accounts.support import PASSWORD, accept, copied, who
 
 
 def role(site, name, item):
@@ -60,6 +60,19 @@ def test_an_expert_with_no_account_reviews_as_a_guest(site):
     assert (role(site, "expert", item), role(site, "expert", other)) == ("reviewer", None)
     expert.post(f"/items/{item.id}/review-done", data={"answer": "Two sensors are faulty"})
     assert inbox(site, "expert") == [] and "Two sensors are faulty" in site.client().get("/inbox").text
+
+
+def test_a_used_invitation_leads_back_to_the_review_or_to_signing_in(site):
+    site.user("admin")
+    item = site.item()
+    link = ask(site, item).json()["link"]
+    assert "send it on" in site.client().get(link).text
+    again = accept(site, link).get(link)
+    assert again.url.path == f"{item.url}/review" and "signed in as Expert" in again.text
+    elsewhere = site.client(None)
+    for answer in (elsewhere.get(link), elsewhere.post(link, data={"name": "A", "password": PASSWORD})):
+        assert "has been used" in answer.text and 'action="/sign-in"' in answer.text
+    assert who(elsewhere) is None
 
 
 def test_a_guest_starts_nothing(site, db):

@@ -10,15 +10,18 @@ from igate.errors import InputError
 from igate.store.base import now
 from igate.store.people import Credential, User
 from igate.workflow import credentials, passwords
-from igate.workflow.access import Conflict, NotFound
+from igate.workflow.access import Conflict
 from igate.workflow.text import checked_line
 
 INVITATION_LIFE = timedelta(days=14)
 RESET_LIFE = timedelta(days=1)
 
-_DEAD_LINK = "This link has been used, or has expired. Sign in, or ask whoever sent it for a new one."
 # Mail programs copy an address as "Name <address>".
 _ADDRESS = re.compile(r"(?:[^<>@]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?")
+
+
+class DeadLink(Exception):
+    """A one-time link that has been used, has expired or never was one."""
 
 
 def checked_email(text: str) -> str:
@@ -66,7 +69,7 @@ def open_link(db: Session, secret: str) -> Credential:
     """Looking doesn't use a link up: mail and chat programs fetch links to preview them."""
     link = credentials.look_up(db, "link", secret)
     if link is None or (link.user is None and has_administrator(db)):
-        raise NotFound(_DEAD_LINK)
+        raise DeadLink
     return link
 
 
@@ -75,7 +78,7 @@ def use_link(db: Session, secret: str, name: str, password: str, email: str = ""
     user = open_link(db, secret).user or User(email=checked_email(email), admin=True)
     name, password_hash = checked_line(name, "Your name"), passwords.hashed(password)
     if not credentials.revoke(db, secret):
-        raise NotFound(_DEAD_LINK)
+        raise DeadLink
     user.name, user.joined_at = name, user.joined_at or now()
     db.add(user)
     db.flush()
