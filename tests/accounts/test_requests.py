@@ -145,7 +145,7 @@ def faulty(site):
         access.item.title = "Half done"
         access.db.flush()
         if refuse:
-            return page(request, "errors/notice.html", 422, title="Refused", message="")
+            return page(request, "errors/notice.html", 422, title="Refused", message="", code=422)
         raise RuntimeError("private detail")
 
     return site
@@ -180,11 +180,22 @@ def test_a_change_that_fails_to_commit_is_not_acknowledged(site):
 def test_errors_come_in_the_form_that_was_asked_for(site):
     client = site.client()
     assert "<h1>There is nothing here</h1>" in client.get("/nothing").text
-    assert "doesn't exist" in client.get("/api/v1/nothing").json()["detail"]
+    assert "no route GET /api/v1/nothing" in client.get("/api/v1/nothing").json()["detail"]
+    assert "only receives a form" in client.get("/account/tokens").text
     notice = client.get("/nothing", headers=HTMX)
     assert notice.headers["hx-retarget"] == "#notices" and "<html" not in notice.text
     misspelt = site.api().patch(f"/items/{site.item().id}", json={"title": "A", "titel": "B"})
     assert misspelt.status_code == 422 and misspelt.json()["detail"].startswith("titel:")
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [('{"text": "A"}', "x-www-form-urlencoded"), ("{text: A}", "json"), ('["A"]', "json"), ("", "json")],
+)
+def test_a_body_that_is_no_json_object_is_told_what_to_be(site, body, kind):
+    headers = {"content-type": f"application/{kind}"}
+    answer = site.api().post(f"/items/{site.item().id}/comments", content=body, headers=headers)
+    assert answer.status_code == 422 and "Content-Type: application/json" in answer.json()["detail"]
 
 
 def test_a_signed_out_page_goes_to_sign_in_unless_that_would_lose_typing(site):
@@ -192,6 +203,7 @@ def test_a_signed_out_page_goes_to_sign_in_unless_that_would_lose_typing(site):
     assert client.get("/inbox", headers=headers).headers["hx-redirect"] == "/sign-in?next=%2Fbin"
     posted = client.post("/items/1/comments", headers=headers)
     assert "hx-redirect" not in posted.headers and "signed out" in posted.text
+    assert 'href="/sign-in" target="_blank"' in posted.text
 
 
 def test_pages_allow_only_the_sites_own_scripts_and_are_not_cached(site):
@@ -220,3 +232,4 @@ def test_the_reference_shows_every_route_of_the_api_with_no_outside_address(site
     paths, shown = client.get("/api/v1/openapi.json").json()["paths"], client.get("/api/v1/docs").text
     assert "/api/v1/analyses" in paths and all(f"<code>{path}</code>" in shown for path in paths)
     assert not re.search(r'(src|href)="(https?:)?//', shown)
+    assert "&#34;variables&#34; or &#34;comments&#34;" in shown and "`" not in shown

@@ -9,7 +9,7 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
 from igate.errors import InputError
-from igate.web.addresses import is_api
+from igate.web.addresses import API, is_api
 from igate.web.dependencies import InBin
 from igate.web.rendering import is_fragment, is_htmx, page, redirect, status_of
 from igate.web.sessions import NotSignedIn, identify
@@ -21,6 +21,7 @@ _TITLES = {
     401: "Please sign in again",
     403: "You can't do that",
     404: "There is nothing here",
+    405: "There is nothing to show",
     409: "That wasn't saved",
     410: "This is in the bin",
     413: "That is too large",
@@ -28,6 +29,8 @@ _TITLES = {
 }
 _PROSE = ("answer", "comment", "message", "note", "reason", "text", "title")
 _FAILURE = "The fault is the server's, and nothing was changed. Try again, or tell your administrator."
+_FORM_ONLY = "This address only receives a form. Opening it again has changed nothing."
+_NOT_JSON = "The body must be a JSON object, sent with the header “Content-Type: application/json”."
 _SIGNED_OUT = (
     "You have been signed out. Sign in in a new tab, then try again here: what you typed is still there."
 )
@@ -41,13 +44,16 @@ def install(app: FastAPI) -> None:
 def respond_to(request: Request, error: Exception) -> Response:
     status, message = _explain(error)
     if is_api(request):
+        if isinstance(error, HTTPException) and status in (404, 405):
+            message = f"The API has no route {request.method} {request.url.path}. {API}/docs lists them all."
         response: Response = JSONResponse({"detail": storable(message)}, status)
         if status == 401:
             response.headers["www-authenticate"] = "Bearer"
     elif status == 401 and request.method == "GET":
         return _to_sign_in(request)
     else:
-        response = _error_page(request, error, status, _SIGNED_OUT if status == 401 else message)
+        message = {401: _SIGNED_OUT, 405: _FORM_ONLY}.get(status, message)
+        response = _error_page(request, error, status, message)
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     return response
@@ -64,6 +70,8 @@ def _explain(error: Exception) -> tuple[int, str]:
         problems = error.errors()
         if any(problem["loc"][0] == "path" for problem in problems):
             return 404, str(NotFound())
+        if problems[0]["type"] == "json_invalid" or tuple(problems[0]["loc"]) == ("body",):
+            return 422, _NOT_JSON
         named = (f"{'.'.join(map(str, p['loc'][1:])) or p['loc'][0]}: {p['msg']}." for p in problems[:5])
         return 422, " ".join(named)
     return 500, _FAILURE

@@ -66,4 +66,8 @@ def kind_of(schema: Schema) -> Kind:
 
 def _joined(pattern: str, between: str, schemas: list[Schema]) -> Kind:
     kinds = [kind_of(schema) for schema in schemas]
-    return Kind(pattern.format(between.join(k.text for k in kinds)), sum((k.models for k in kinds), ()))
+    texts = [kind.text for kind in kinds]
+    return Kind(
+        pattern.format(between.join(dict.fromkeys(texts) if between == " or " else texts)),
+        sum((k.models for k in kinds), ()),
+    )
