@@ -72,6 +72,15 @@ def test_a_change_begun_before_sign_off_cannot_land_after_it(site):
         comments.add(late, "", "Too late")
 
 
+def test_the_owner_is_told_of_an_open_disagreement_before_signing_off(site, analysis):
+    manage = f"/items/{analysis.id}/manage"
+    analysis.judge("reviewer", "Heat", "keep")
+    analysis.judge("editor", "Heat", "discard", "leakage")
+    assert "still disagree on 1 variable" in site.client().get(manage).text
+    analysis.judge("owner", "Heat", "keep")
+    assert "still disagree" not in site.client().get(manage).text
+
+
 def test_sign_off_waits_for_running_work(site):
     item = site.item()
     with site.access(item.id) as access:

@@ -17,7 +17,7 @@ from igate.web.dependencies import (
 from igate.web.forms import Field
 from igate.web.pages.paging import PAGE_SIZE, Offset
 from igate.web.rendering import page, redirect, status_of
-from igate.workflow import inbox, items, sharing
+from igate.workflow import inbox, items, review, runs, sharing
 from igate.workflow.access import Access
 from igate.workflow.paging import page_of
 
@@ -97,6 +97,7 @@ def _manage_page(
     request: Request, access: Access, problem: InputError | None = None, **typed: Any
 ) -> Response:
     unfinished = access.db.scalars(inbox.of_item(access.item.id).filter_by(done_at=None)).all()
-    return page(
-        request, "items/manage.html", status_of(problem), problem=problem, unfinished=unfinished, **typed
-    )
+    run = runs.current(access.db, access.item.id)
+    disputed = review.of_run(access.db, run).having("disputed") if run else []
+    loose_ends = {"unfinished": unfinished, "disputed": disputed}
+    return page(request, "items/manage.html", status_of(problem), problem=problem, **loose_ends, **typed)
