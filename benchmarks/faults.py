@@ -159,6 +159,7 @@ def run(trial: Trial, kills: int) -> dict[str, int]:
         "Comments acknowledged": len(trial.comments),
         "Jobs": len(jobs),
         "Times a job was cut off": sum(job.crashes for job in jobs),
+        "Most times for one job": max(job.crashes for job in jobs),
     }
 
 
