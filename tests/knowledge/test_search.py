@@ -19,13 +19,38 @@ def found(site, who, kind, text):
 
 @pytest.mark.parametrize(
     ("kind", "text"),
-    [("items", "campaign SPRING"), ("variables", "öfen"), ("comments", "Pyrometer"), ("verdicts", "tapping")],
+    [
+        ("items", "campaign SPRING"),
+        ("variables", "öfen"),
+        ("comments", "Pyrometer"),
+        ("verdicts", "tapping"),
+        ("verdicts", "heat leakage"),
+    ],
 )
 def test_search_finds_only_what_the_user_may_see(site, private, kind, text):
     assert len(found(site, "owner", kind, text)) == 1
     assert found(site, "reviewer", kind, text) == []
     assert "Nothing was found" not in site.client().get("/search", params={"q": text}).text
     assert "Nothing was found" in site.client("reviewer").get("/search", params={"q": text}).text
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [
+        ("CO₂ per m³", "co2 m3"),
+        ("CO2", "CO₂"),
+        ("5 \N{MICRO SIGN}m", "\N{GREEK SMALL LETTER MU}m"),
+        ("O\N{COMBINING DIAERESIS}fen", "öfen"),
+    ],
+)
+def test_a_word_is_found_however_a_keyboard_writes_it(site, stored, typed):
+    site.item(title=stored), site.item(title="Another")
+    assert [item["title"] for item in found(site, "owner", "items", typed)] == [stored]
+
+
+def test_a_discard_with_no_note_is_found_by_its_reason(site, analysis):
+    analysis.judge("reviewer", "Flow", "discard", "bad sensor")
+    assert [verdict["name"] for verdict in found(site, "owner", "verdicts", "bad sensor")] == ["Flow"]
 
 
 def test_wildcards_are_plain_text(site, private):

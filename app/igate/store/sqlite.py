@@ -6,6 +6,7 @@ One that began with a read could not wait: SQLite answers "database is locked" i
 
 import sqlite3
 import threading
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,9 @@ def _prepare(driver: Driver, queue: threading.Lock) -> None:
         driver.execute(f"PRAGMA {pragma}")
     # SQLite's own changes only A to Z, so a search for "öfen" would miss "Öfen".
     driver.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
+    driver.create_function(
+        "normalize", 2, lambda text, form: text and unicodedata.normalize(form, text), deterministic=True
+    )
 
 
 def _before_statement(_connection: Connection, cursor: Any, statement: str, *_: Any) -> None:

@@ -1,9 +1,21 @@
 """What earlier teams found: search, and the verdicts on a variable. A query sees only what its user may."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Function,
+    Select,
+    SQLColumnExpression,
+    Text,
+    and_,
+    func,
+    or_,
+    quoted_name,
+    select,
+)
 
 from igate.store.analyses import Finding, Run, Verdict
 from igate.store.items import Comment, Item
@@ -19,13 +31,16 @@ _MOST_WORDS = 12
 
 
 def searches(user: User, text: str) -> dict[Kind, Select]:
-    """Analyses and fits by title or goal, variables by name, comments, and verdicts by their note."""
+    """Items by title or goal, variables by name, comments, and verdicts by their note or reason."""
     by_goal = select(Run.item_id).where(_mentions(text, Run.goal))
+    explained = (Verdict.note != "") | (Verdict.reason != "")
     return {
         "items": items.listed(user).where(_mentions(text, Item.title) | Item.id.in_(by_goal)),
         "variables": _variables(user, text),
         "comments": _comments(user).where(_mentions(text, Comment.text, Comment.subject)),
-        "verdicts": _verdicts(user).where(Verdict.note != "", _mentions(text, Verdict.note, Verdict.name)),
+        "verdicts": _verdicts(user).where(
+            explained, _mentions(text, Verdict.note, Verdict.reason, Verdict.name)
+        ),
     }
 
 
@@ -85,6 +100,8 @@ def _verdicts(user: User) -> Select:
 
 
 def _mentions(text: str, *columns: SQLColumnExpression[str]) -> ColumnElement[bool]:
-    """Every word of the text stands in one of the columns, in any letter case."""
-    words = storable(text).split()[:_MOST_WORDS] or [""]
-    return and_(*(or_(*(column.icontains(word, autoescape=True) for column in columns)) for word in words))
+    """Every word of the text stands in one of the columns, in any letter case. "CO2" finds "CO₂"."""
+    words = unicodedata.normalize("NFKC", storable(text)).split()[:_MOST_WORDS] or [""]
+    # Quoted, it is a plain function in Postgres, which SQLite can be given too.
+    plain = [Function(quoted_name("normalize", True), column, "NFKC", type_=Text) for column in columns]
+    return and_(*(or_(*(column.icontains(word, autoescape=True) for column in plain)) for word in words))
