@@ -88,6 +88,31 @@ def lab_target(rng: Rng, size: float) -> pd.DataFrame:
     return frame.assign(y=frame.y.where(frame.index % 4 == 0))
 
 
+def held_target(rng: Rng, size: float) -> pd.DataFrame:
+    frame = driven(rng, usual(rng, 3 * ROWS), size)
+    return frame.assign(y=frame.y.where(frame.index % 6 == 0).ffill())
+
+
+def uneven_hours(rng: Rng, size: float) -> pd.DataFrame:
+    hours = rng.exponential(2.5, ROWS).cumsum()
+    waves = np.sin(2 * np.pi * (hours / 24 + rng.random((SSVS + 1, 1))))
+    return driven(rng, usual(rng) + waves, size).assign(hour=hours)
+
+
+def lots(rng: Rng, size: float) -> pd.DataFrame:
+    """The SSVs are properties of a lot, and each lot has a quality of its own too."""
+    frame = driven(rng, series(rng, "independent", 120, SSVS), size)
+    frame = frame.loc[frame.index.repeat(rng.integers(8, 25, len(frame)))].reset_index(drop=True)
+    return frame.assign(y=frame.y + rng.standard_normal(len(frame)))
+
+
+def shutdowns(rng: Rng, size: float) -> pd.DataFrame:
+    frame = driven(rng, usual(rng), size) + 20
+    for start in rng.integers(ROWS - 15, size=4):
+        frame.iloc[start : start + 15] = rng.normal(0, 0.1, (15, SSVS + 1))
+    return frame
+
+
 def heavy_tails(rng: Rng, size: float) -> pd.DataFrame:
     frame = driven(rng, usual(rng), size)
     return frame + 0.2 * rng.standard_t(1.5, frame.shape)
@@ -187,6 +212,10 @@ SCENARIOS = {
     "Gaps in time that the file doesn't show": Scenario(interrupted),
     "SSVs measured every 6th row": Scenario(lab_ssvs, 0.4),
     "Target measured every 4th row": Scenario(lab_target),
+    "Target held for 6 rows": Scenario(held_target, 0.35),
+    "A daily cycle at uneven hours": Scenario(uneven_hours, question={"good": "high", "time": "hour"}),
+    "120 lots of about 16 rows": Scenario(lots, 0.7),
+    "Four shutdowns": Scenario(shutdowns),
     "Heavy tails": Scenario(heavy_tails),
     "Spiky, nearly constant sensors": Scenario(lambda rng, size: spiky(rng, heavy_tails(rng, size))),
     "Three plant-wide upsets": Scenario(upsets),

@@ -17,6 +17,7 @@ from igate.screening.question import Question
 from igate.screening.results import LABELS, Label, Screening, Suspect
 from igate.screening.rows import Rows
 from igate.screening.study import Study
+from igate.screening.telling import telling_rows
 from igate.screening.window.measuring import advantage
 
 _EXTREMES_ONLY = "The best and the worst rows differ in it, but the other rows give that no support."
@@ -30,14 +31,15 @@ _MASKED = (
 def run(study: Study, progress: Progress = silent) -> Screening:
     question, rows = study.question, study.screening.compared()
     names = [name for name in study.ssvs if name not in study.untested]
-    evidence = weigh(rows, names, question.max_lag, part(progress, 0, 0.9))
+    telling, left_out = telling_rows(rows, names)
+    evidence = weigh(telling, names, question.max_lag, part(progress, 0, 0.9))
     lags = {name: evidence[name].lag or 0 for name in names if rows.kind(name) == "number"}
     comparisons = compare(rows, lags, part(progress, 0.9, 1)).comparisons()
     evidence |= {name: Evidence("untested", reason) for name, reason in study.untested.items()}
     suspects = [_suspect(rows, name, evidence[name], comparisons.get(name)) for name in study.ssvs]
     chance = chance_of_count(question.min_count, question.group_size) if question.test == "count" else None
     grade_like = _grade_like(rows, names)
-    notes = (*study.notes, *_notes(question, len(comparisons), grade_like))
+    notes = (*study.notes, *left_out, *_notes(question, len(comparisons), grade_like))
     ranked = tuple(sorted(suspects, key=_rank))
     progress(1, "Screened")
     return Screening(question, ranked, study.split, study.left_out, study.target, chance, notes, grade_like)

@@ -99,9 +99,10 @@ def sentence(suspect: Suspect, question: Question, units: Units) -> str:
     if suspect.bands_from == "end-runs" and suspect.comparison and not suspect.bands_doubtful:
         return _end_runs(suspect.comparison, question, unit)
     if suspect.label == "confirmed" and (good := evidence.good_band):
-        bad = [_apart(band, good, unit) for band in (evidence.bad_band, evidence.other_bad_band) if band]
-        worst = f", and worst at {' or '.join(bad)}" if bad else ""
-        return f"“{question.target}” is best when it runs at {_apart(good, evidence.bad_band, unit)}{worst}."
+        poor = [_apart(band, good, unit) for band in (evidence.bad_band, evidence.other_bad_band) if band]
+        otherwise = f", and worst at {' or '.join(poor)}" if poor else ""
+        where = _apart(good, evidence.bad_band, unit)
+        return f"“{question.target}” is best when it runs at {where}{otherwise}."
     if suspect.comparison and not suspect.retained:
         return "It doesn't set the best rows apart from the worst."
     return LABEL_MEANINGS[suspect.label].partition(". ")[0].rstrip(".") + "."

@@ -5,13 +5,14 @@ from benchmarks.plants import autoregressive, names
 from igate.screening.evidence import weigh
 from igate.screening.question import Question
 from igate.screening.study import prepare
+from igate.screening.telling import telling_rows
 
 
 def weighed(frame, **question):
     goal = {} if {"good", "best"} & set(question) else {"good": "high"}
     study = prepare(frame.reset_index(drop=True), Question("y", **{"holdout": 0, **goal, **question}))
     tested = [name for name in study.ssvs if name not in study.untested]
-    return weigh(study.screening.compared(), tested, study.question.max_lag)
+    return weigh(telling_rows(study.screening.compared(), tested)[0], tested, study.question.max_lag)
 
 
 def confirmed(evidence):

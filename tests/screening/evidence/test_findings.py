@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import igate
-from benchmarks.awkward_plants import with_hours
+from benchmarks.awkward_plants import SCENARIOS, with_hours
 from benchmarks.plants import names, plant
 from igate.screening.evidence import looks_like_grade
 from igate.screening.question import Question
@@ -137,6 +137,15 @@ def test_drift_alone_is_trend_only_and_has_no_date():
     evidence = weighed(plant(np.random.default_rng(0), "drifting", False, ssvs=60))
     assert sum(item.label == "trend-only" for item in evidence.values()) > 30
     assert not any(item.change for item in evidence.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [("Four shutdowns", "rows most sensors are far from"), ("Target held for 6 rows", "uses the 500 rows")],
+)
+def test_rows_that_the_test_leaves_out_are_accounted_for(name, note):
+    frame = SCENARIOS[name].build(np.random.default_rng(0), 0.3)
+    assert note in " ".join(igate.screen(frame, "y", "high", holdout=0).notes)
 
 
 def graded(seed):

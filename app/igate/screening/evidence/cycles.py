@@ -111,13 +111,15 @@ def _natural_cycles(seconds: np.ndarray) -> Iterator[Cycle]:
 
 
 def _rulers(rows: Rows) -> list[np.ndarray]:
-    """Whole-number times from 0: the row count and, where gaps make it differ, a regular clock's ticks."""
+    """Whole-number times from 0: the row count and, where it differs from that, the clock's ticks."""
     rulers: list[np.ndarray] = []
     for times in (rows.steps, rows.clock):
         steps = np.diff(times)
         usual = np.median(steps)
-        if usual > 0 and np.mean(np.abs(steps - usual) <= 0.1 * usual) >= 0.6:
-            ticks = np.rint((times - times[0]) / usual).astype(np.intp)
+        regular = np.mean(np.abs(steps - usual) <= 0.1 * usual) >= 0.6
+        # Uneven dates have their days and weeks. A numeric clock has only this.
+        if usual > 0 and (regular or not (times is rows.steps or rows.timeline.dated)):
+            ticks = np.rint((times - times[0]) / (usual if regular else usual / 2)).astype(np.intp)
         else:
             ticks = rows.steps - rows.steps[0]
         ticks = ticks if ticks[-1] < 20 * len(ticks) else np.arange(len(ticks))

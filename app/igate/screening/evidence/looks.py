@@ -11,6 +11,7 @@ from igate.progress import Progress, silent
 from igate.screening.evidence.blocks import in_blocks
 from igate.screening.evidence.changes import best_splits
 from igate.screening.evidence.contrasts import NUMERIC, TWO_VALUED, Contrast, level_splits
+from igate.screening.evidence.lots import most_by_lots
 from igate.screening.evidence.response import Response
 from igate.screening.evidence.search import LagSearch, Picks, ShapeSearch
 from igate.screening.evidence.sensors import Sensors
@@ -108,15 +109,19 @@ class _Test:
         lines = np.stack([picks.contrasts[row].of(values[row]) for row in rows])
         log_shares = (picks.log_shares + lag_shares)[rows]
         notable = np.minimum(-ndtri(_NOTABLE / 2 * np.exp(log_shares)), 3.5)
-        z = self._deviates(lines, ~np.isnan(values[rows]), picks.signs[rows], notable)
+        z = self._deviates(lines, values[rows], picks.signs[rows], notable)
         return log_two_sided(z) - log_shares
 
     def _deviates(
-        self, lines: np.ndarray, known: np.ndarray, signs: np.ndarray, notable: np.ndarray
+        self, lines: np.ndarray, values: np.ndarray, signs: np.ndarray, notable: np.ndarray
     ) -> np.ndarray:
         """A contrast that is mostly one step must also show its effect on either side of that step."""
+        known = ~np.isnan(values)
         contrasts = self._signed(lines, known, signs)
         z = deviates(contrasts, self._response, notable)
+        for row in np.flatnonzero(np.abs(z) > notable):
+            most = most_by_lots(values[row], contrasts[row], self._response)
+            z[row] = np.clip(z[row], -most, most)
         stepped = best_splits(contrasts, contrasts.shape[1] // 100 + 1)[1] > _MOSTLY_ONE_STEP
         for row in np.flatnonzero(stepped & (np.abs(z) > notable) & self._response.ordered):
             split, _ = best_splits(contrasts[row])

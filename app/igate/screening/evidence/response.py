@@ -121,10 +121,13 @@ class Response:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        """A line for each stratum, such that weights · series = innovations · whitened(series)."""
+        return self.weights_of(self.innovations)
+
+    def weights_of(self, news: np.ndarray) -> np.ndarray:
+        """A line for each stratum, such that weights · series = news · whitened(series)."""
         weights = np.zeros((len(self.strata), len(self.scores)), np.float32)
         for line, stratum in zip(weights, self.strata, strict=True):
-            line[stratum.members] = apply_transposed(stratum.taps, self.innovations[stratum.members])
+            line[stratum.members] = apply_transposed(stratum.taps, news[stratum.members])
         return weights
 
     @cached_property

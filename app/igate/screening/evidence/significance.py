@@ -52,22 +52,22 @@ def _variance(whitened: np.ndarray, totals: np.ndarray, response: Response) -> n
     memory = np.ones(len(totals))
     if response.rotates:
         other_rotations = (length * response.rotations.mean_square(whitened) - totals**2) / (length - 1)
-        memory = np.maximum(_toward_one(other_rotations / shuffled, length), 0.1)
+        memory = np.maximum(toward_one(other_rotations / shuffled, length), 0.1)
     if response.rare:
         return shuffled * np.maximum(memory, _noise_by_blocks(squares, response) / shuffled)
     residuals = response.innovations - (totals / shuffled).astype(np.float32)[:, None] * whitened
     even = shuffled * np.maximum(np.vecdot(residuals, residuals) / response.size, 1e-12)
     products = whitened * residuals
-    uneven = np.maximum(_toward_one(np.vecdot(products, products) / even, length), 1)
+    uneven = np.maximum(toward_one(np.vecdot(products, products) / even, length), 1)
     factor = np.maximum(memory * uneven, memory + uneven - 1)
     run = min(length // 40, _RUN * len(response.strata))
     if response.rotates and run > 1:
         runs = _block_sums(products, run)
-        factor *= np.maximum(_toward_one(np.vecdot(runs, runs) / even / factor, runs.shape[1]), 1)
+        factor *= np.maximum(toward_one(np.vecdot(runs, runs) / even / factor, runs.shape[1]), 1)
     return shuffled * factor
 
 
-def _toward_one(factors: np.ndarray, terms: int) -> np.ndarray:
+def toward_one(factors: np.ndarray, terms: float) -> np.ndarray:
     """A factor within about its standard error of 1 is mostly noise, and is mostly ignored."""
     excess = factors - 1
     return 1 + excess**3 / (excess**2 + 3 / terms)
