@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from igate import InputError
+from igate import InputError, fit_network
 from igate.networks.building import list_links, orient
 from igate.tables.graphs import as_graph
 
@@ -210,3 +210,10 @@ def test_pajek_keeps_unlisted_vertices_and_reads_lists():
 def test_bad_files_are_refused_with_the_cause(content, direction, message):
     with pytest.raises(InputError, match=message):
         read(content, direction=direction)
+
+
+def test_ids_with_spaces_between_tabs_stay_whole(tmp_path):
+    lines = [f"Node {first}\tNode {second}\n" for first, second in nx.karate_club_graph().edges]
+    (tmp_path / "links.txt").write_text("".join(lines))
+    fit = fit_network(tmp_path / "links.txt")
+    assert (fit.nodes, fit.edges) == (34, 78)

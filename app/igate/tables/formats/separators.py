@@ -30,6 +30,8 @@ def find_separator(lines: list[str]) -> str:
         return ";"  # One column, whose commas are decimal marks.
     judged = lines if len(lines) <= 20 else lines[:2] + lines[-18:]
     merits = {separator: _merit(judged, separator) for separator in _CANDIDATES}
+    if {line.count("\t") for line in judged} == {max(1, judged[0].count("\t")) if judged else 1}:
+        del merits[" "]  # Where tabs part every line alike, spaces belong to the cells.
     best = max(merits, key=merits.__getitem__)
     return best if merits[best] > 0 else ","
 
