@@ -23,18 +23,13 @@ def figure(chart: Chart) -> Json:
         "xaxis": _axis(chart.x),
         "yaxis": _axis(chart.y) | ({"scaleanchor": "x"} if chart.equal else {}),
         "showlegend": any(layer.name for layer in chart.layers),
-        "legend": {
-            "orientation": "h",
-            "x": 0,
-            "y": 1.01,
-            "yanchor": "bottom",
-            "traceorder": "normal",
-            "itemsizing": "constant",
-        },
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
         "hovermode": "closest",
         "barmode": "overlay",
         "shapes": [_shape(layer) for layer in across],
     }
+    if any(isinstance(layer, Points) and not isinstance(layer.size, int | float) for layer in chart.layers):
+        layout["legend"]["itemsizing"] = "constant"
     if chart.right:
         layout["yaxis2"] = _axis(chart.right) | {
             "overlaying": "y",
