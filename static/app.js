@@ -12,6 +12,14 @@ document.addEventListener("keydown", (event) => {
   target.matches("textarea, select, input") ? target.focus() : target.click();
 });
 
+// A menu closes on Escape, and on a click elsewhere.
+for (const type of ["keydown", "click"]) {
+  document.addEventListener(type, (event) => {
+    const menu = document.querySelector("details.menu[open]");
+    if (menu && (type === "click" ? !menu.contains(event.target) : event.key === "Escape")) menu.open = false;
+  });
+}
+
 // data-confirm="…" on a form or its button asks first.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
@@ -28,9 +36,8 @@ document.addEventListener("click", async (event) => {
   const field = document.querySelector(button.dataset.copy);
   field.select();
   // The clipboard exists only on HTTPS and loopback; elsewhere the text is left selected.
-  if (!navigator.clipboard) return;
-  await navigator.clipboard.writeText(field.value);
-  button.textContent = "Copied";
+  await navigator.clipboard?.writeText(field.value);
+  button.textContent = navigator.clipboard ? "Copied" : "Now press Ctrl+C";
 });
 
 // data-check-all="selector" on a checkbox ticks the visible boxes that match.

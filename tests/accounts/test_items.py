@@ -50,16 +50,12 @@ def test_a_rename_over_someone_elses_is_refused_and_kept(site):
     assert answer.status_code == 409 and 'value="Mine"' in answer.text and "“Theirs”" in answer.text
 
 
-def test_of_edits_made_at_once_on_one_version_one_is_saved(site):
-    item = site.item()
+def test_of_renamings_made_at_once_one_is_saved(site):
+    item, client = site.item(), site.client()
 
-    def edit(_):
-        try:
-            with site.access(item.id) as access:
-                access.advance(item.version)
-        except Conflict:
-            return False
-        return True
+    def edit(number):
+        form = {"title": f"Title {number}", "seen_title": "Furnace"}
+        return client.post(f"/items/{item.id}/rename", data=form).status_code == 200
 
     with ThreadPoolExecutor(6) as pool:
         assert sum(pool.map(edit, range(6))) == 1

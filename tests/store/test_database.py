@@ -24,12 +24,12 @@ def test_sessions_that_read_and_then_write_all_succeed(site, database):
             db.scalar(select(func.count(Item.id)))
             if number % 20 == 0:
                 blobs.write(db, item.id, io.BytesIO(random.Random(number).randbytes(9_000_000)))
-            db.execute(update(Item).values(version=Item.version + 1))
+            db.execute(update(Item).values(title=Item.title + "!"))
 
     with ThreadPoolExecutor(16) as threads:
         list(threads.map(edit, range(100)))
     with database.session() as db:
-        assert db.get(Item, item.id).version == item.version + 100
+        assert db.get(Item, item.id).title == item.title + "!" * 100
 
 
 def test_a_write_that_fails_lets_the_next_one_in(site, database):

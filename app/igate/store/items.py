@@ -20,7 +20,6 @@ class Item(Base):
     title: Mapped[str]
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     everyone_role: Mapped[int | None]
-    version: Mapped[int] = mapped_column(default=1)
     created_at: Mapped[Created]
     updated_at: Mapped[datetime] = mapped_column(default=now, index=True)
     signed_off_at: Mapped[datetime | None]

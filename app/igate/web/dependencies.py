@@ -96,7 +96,6 @@ Editing = Annotated[Access, Depends(ItemRule(Role.EDITOR))]
 Owning = Annotated[Access, Depends(ItemRule(Role.OWNER))]
 
 # For what leaves a signed-off result as it is: new reports, follow-up, sharing, the bin and reopening.
-ReviewingEvenSignedOff = Annotated[Access, Depends(ItemRule(Role.REVIEWER, after_sign_off=True))]
 EditingEvenSignedOff = Annotated[Access, Depends(ItemRule(Role.EDITOR, after_sign_off=True))]
 OwningEvenSignedOff = Annotated[Access, Depends(ItemRule(Role.OWNER, after_sign_off=True))]
 OwningEvenBinned = Annotated[Access, Depends(ItemRule(Role.OWNER, after_sign_off=True, in_bin=True))]

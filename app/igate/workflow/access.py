@@ -100,17 +100,6 @@ class Access:
         if self.db.scalar(touch.returning(Item.id)) is None:
             raise Conflict(_FROZEN)
 
-    def advance(self, seen_version: int | None) -> None:
-        """Raise the item's version, unless someone has done so since the user saw `seen_version`."""
-        self.lock()
-        self.db.refresh(self.item, ["version"])
-        if seen_version not in (None, self.item.version):
-            raise Conflict(
-                "Someone changed this while you were editing. Check their change, then save again."
-            )
-        self.item.version += 1
-        self.db.flush()
-
     def record(self, text: str, subject: str = "") -> None:
         """Add to the history. `text` follows the user's name: "discarded Blast temp as leakage"."""
         self.lock()

@@ -15,10 +15,14 @@ from igate.workflow.text import LINE_LIMIT, checked_line, checked_text, storable
 Selection = Literal["all", "mine", "shared", "signed-off"]
 
 
-def create(db: Session, user: User, kind: str, title: str) -> Access:
-    """A new private item. Its title often comes from a file's name, so a long one is cut, not refused."""
+def require_member(user: User) -> None:
     if user.guest:
         raise Forbidden("Guests can't start their own work here. An administrator can make you a member.")
+
+
+def create(db: Session, user: User, kind: str, title: str) -> Access:
+    """A new private item. Its title often comes from a file's name, so a long one is cut, not refused."""
+    require_member(user)
     item = Item(kind=kind, title=" ".join(storable(title).split())[:LINE_LIMIT] or "Untitled", owner=user)
     db.add(item)
     db.flush()

@@ -33,7 +33,6 @@ class ItemOut(Stored):
     url: str = Field(description="The path of its page")
     owner: PersonOut
     role: str = Field(description="Yours: viewer, reviewer, editor or owner")
-    version: int
     created_at: datetime
     updated_at: datetime
     signed_off_at: datetime | None

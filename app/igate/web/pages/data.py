@@ -11,7 +11,7 @@ from igate.web.dependencies import Db, Editing, SignedIn, Viewing
 from igate.web.forms import Field
 from igate.web.pages.paging import Offset
 from igate.web.rendering import page, redirect, status_of
-from igate.workflow import data_sheet, datasets, joins, new_analyses
+from igate.workflow import data_sheet, datasets, items, joins, new_analyses
 from igate.workflow.access import Access
 
 router = APIRouter(prefix="/analyses")
@@ -20,7 +20,8 @@ Upload = Annotated[UploadFile, File()]
 
 
 @router.get("/new")
-def new(request: Request, _: SignedIn) -> Response:
+def new(request: Request, user: SignedIn) -> Response:
+    items.require_member(user)
     return page(request, "data/new.html", examples=EXAMPLES, title="", problem=None)
 
 
