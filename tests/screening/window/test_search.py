@@ -139,6 +139,17 @@ def test_levels_that_differ_only_by_chance_all_stay_in():
     assert kept.count(("day", "evening")) >= 8
 
 
+def test_a_numbered_machine_in_the_middle_can_be_left_out():
+    frame, random = sensors()
+    frame["Machine no."] = random.choice([1, 2, 3, np.nan], len(frame))
+    frame["y"] = frame.a + 0.3 * random.standard_normal(len(frame)) - 2 * (frame["Machine no."] == 2)
+    window = window_of(frame)
+    assert by_name(window)["Machine no."].levels == ("1", "3")
+    assert window.coverage == np.mean(
+        frame["Machine no."].isin([1, 3]) & (frame.a >= by_name(window)["a"].low)
+    )
+
+
 def test_wider_windows_gain_less():
     frame, random = sensors()
     frame["y"] = frame.a + frame.b + random.standard_normal(len(frame))

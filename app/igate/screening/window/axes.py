@@ -1,17 +1,24 @@
 """Where a limit may lie. Ends are round figures from the start, so rounding can't spoil the coverage."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
+from igate.screening.rows import Rows
 from igate.screening.window.results import Limit
 
 CUTS = 40
 """An SSV's range is cut about every 2.5% of its rows."""
 _PLAIN_DIGITS = 5
+_NAMED_LIKE_A_LABEL = re.compile(
+    r"(machine|line|shift|crew|team|operator|supplier|vendor|press|cavity|mou?ld|die|tool|head|spindle|station"
+    r"|furnace|oven|kiln|reactor|tank|silo|chamber|recipe|grade|product|mode)[\W_]*(id|no|nr|number|code)?\W*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,16 @@ class Axis:
         order = np.argsort(-effects[1 : self.top : 2], kind="stable")
         codes = np.where(self.codes < 0, -1, 2 * np.argsort(order)[self.codes // 2] + 1)
         return replace(self, codes=codes, levels=tuple(self.levels[place] for place in order))
+
+
+def values_to_limit(rows: Rows, name: str, lag: int) -> np.ndarray | pd.Categorical:
+    """Machines 1 to 4 come as levels: if 2 is the bad one, no range of numbers leaves it out."""
+    values = rows.values(name, lag)
+    if isinstance(values, pd.Categorical) or not _NAMED_LIKE_A_LABEL.fullmatch(name):
+        return values
+    levels = pd.Categorical(values)
+    numbered = len(levels.categories) <= CUTS and all(map(float.is_integer, levels.categories))
+    return levels.rename_categories(lambda level: f"{level:.0f}") if numbered else values
 
 
 def make_axis(name: str, lag: int, values: np.ndarray | pd.Categorical) -> Axis | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from igate.errors import InputError
 from igate.screening.rows import Rows
-from igate.screening.window.axes import Axis, make_axis
+from igate.screening.window.axes import Axis, make_axis, values_to_limit
 from igate.screening.window.boxes import BoxSearch
 from igate.screening.window.effects import fit_effects
 from igate.screening.window.measuring import advantage, centred, grade_codes, inside, inside_all, measure
@@ -47,7 +47,9 @@ def find_window(
     check_settings(max_limits, min_coverage)
     sample = _sample(len(rows))
     groups = {candidate.name: candidate.group or candidate.name for candidate in candidates}
-    made = (make_axis(c.name, c.lag, rows.values(c.name, c.lag)[sample]) for c in _varied(candidates))
+    made = (
+        make_axis(c.name, c.lag, values_to_limit(rows, c.name, c.lag)[sample]) for c in _varied(candidates)
+    )
     axes = [axis for axis in made if axis]
     if not axes or len(sample) < 2 * _FEWEST_ROWS:
         return None

@@ -11,6 +11,7 @@ import pandas as pd
 from igate.errors import InputError
 from igate.names import match_name
 from igate.screening.rows import Rows
+from igate.screening.window.axes import values_to_limit
 from igate.screening.window.finding import MOST_LIMITS, Candidate
 from igate.screening.window.measuring import advantage
 from igate.screening.window.results import Limit
@@ -35,7 +36,7 @@ class Gauge:
 
 
 def gauge(rows: Rows, candidate: Candidate) -> Gauge:
-    values, better = rows.values(candidate.name, candidate.lag), advantage(rows)
+    values, better = values_to_limit(rows, candidate.name, candidate.lag), advantage(rows)
     if isinstance(values, pd.Categorical):
         counts = values.value_counts()
         levels = sorted(counts[counts > 0].nlargest(_MOST_LEVELS).index)
