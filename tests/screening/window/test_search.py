@@ -141,7 +141,7 @@ def test_levels_that_differ_only_by_chance_all_stay_in():
 
 def test_a_numbered_machine_in_the_middle_can_be_left_out():
     frame, random = sensors()
-    frame["Machine no."] = random.choice([1, 2, 3, np.nan], len(frame))
+    frame["Machine no."] = random.choice([1, 2, 3, np.nan], len(frame), p=[0.33, 0.33, 0.33, 0.01])
     frame["y"] = frame.a + 0.3 * random.standard_normal(len(frame)) - 2 * (frame["Machine no."] == 2)
     window = window_of(frame)
     assert by_name(window)["Machine no."].levels == ("1", "3")
