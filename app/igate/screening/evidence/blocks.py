@@ -14,7 +14,7 @@ from igate.progress import Progress, silent
 
 T = TypeVar("T")
 
-_CELLS = 200_000
+_CELLS = 400_000
 _THREADS = min(4, os.cpu_count() or 1)
 
 
@@ -39,6 +39,8 @@ def in_blocks(
     if len(blocks) <= 1:
         yield from map(work, blocks)
         return
+    # Once glibc has freed an array this large, it keeps smaller ones for reuse and spares their page faults.
+    np.empty(30 << 20, np.uint8)
     pool = ThreadPoolExecutor(_THREADS)
     try:
         for done, result in enumerate(pool.map(work, blocks), 1):

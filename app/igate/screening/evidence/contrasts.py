@@ -12,6 +12,8 @@ class Contrast:
     share: float
     of: Callable[[np.ndarray], np.ndarray]
     """From lines of Sensors to float32 lines, with 0 where a value is missing."""
+    coarse: bool = False
+    """Whether it is 0 or 1, and changes only at tenths of a score."""
 
 
 def line(scores: np.ndarray) -> np.ndarray:
@@ -24,11 +26,11 @@ def square(scores: np.ndarray) -> np.ndarray:
 
 
 def _step(share: float, edge: float) -> Contrast:
-    return Contrast(share, lambda scores: (scores > edge).astype(np.float32))
+    return Contrast(share, lambda scores: (scores > edge).astype(np.float32), coarse=True)
 
 
 def _window(share: float, low: float, high: float) -> Contrast:
-    return Contrast(share, lambda scores: ((scores > low) & (scores <= high)).astype(np.float32))
+    return Contrast(share, lambda scores: ((scores > low) & (scores <= high)).astype(np.float32), coarse=True)
 
 
 NUMERIC = (

@@ -18,6 +18,7 @@ from igate.screening.evidence.significance import log_two_sided
 _SAMPLE_RUNS, _RUN = 8, 512
 _REACH = 40
 _SMOOTH = 0.01
+_TENTHS = np.append(np.nan, np.arange(-30.5, 30) / 10)
 _DECAYS = np.linspace(0, 1, 101)
 _LAG_GRADES = _LAG_LEVELS = 6
 _ALIKE, _OPPOSED, _ALONE = 0.7, 0.15, 0.15
@@ -40,6 +41,8 @@ class ShapeSearch:
         self._response, length = response, len(response.scores)
         self._weights = np.vstack([response.weights, np.ones(length, np.float32)])
         self._sample = _sample(length)
+        self._total = response.weights.sum(axis=0, dtype=np.float64)
+        self._offsets = np.abs(response.weights).argmax(axis=0) * len(_TENTHS)
         energy = np.maximum(np.vecdot(response.weights, response.weights), 1e-12)
         self._shares = energy / energy.sum()
         self._noise = energy.sum() / length
@@ -49,11 +52,7 @@ class ShapeSearch:
 
     def picks(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> Iterator[Picks]:
         """Each line's most promising pick, then each one's second, and so on."""
-        known = (~np.isnan(values)).astype(np.float32)
-        known_sums = np.vecdot(known[:, None], self._weights)
-        z = np.stack(
-            [self._deviates(contrast.of(values), known, known_sums) for contrast in contrasts], axis=1
-        )
+        z = np.stack(list(self._deviates(values, contrasts)), axis=1)
         patterns, pattern_shares = self._patterns(z)
         log_shares = np.log([contrast.share for contrast in contrasts])[:, None] + np.log(pattern_shares)
         paid = (log_two_sided(patterns) - log_shares).reshape(len(values), -1)
@@ -67,20 +66,46 @@ class ShapeSearch:
                 paid[lines, places],
             )
 
-    def _deviates(self, lines: np.ndarray, known: np.ndarray, known_sums: np.ndarray) -> np.ndarray:
-        """Each stratum's part of the z of all strata together."""
-        sums = np.vecdot(lines[:, None], self._weights)
-        means = sums[:, -1:] / np.maximum(known_sums[:, -1:], 1)
-        spread = np.vecdot(lines, lines) - means[:, 0] * sums[:, -1]
-        noise = self._noise + self._echoed(lines[:, self._sample], known[:, self._sample], means)
-        varies = spread > 1e-5 * np.abs(sums[:, -1]) + 1e-4
-        variance = spread * noise
-        # The filter leaves so little of a very smooth line that only filtering it tells how much.
-        if len(smooth := np.flatnonzero(varies & (noise < _SMOOTH * self._noise))):
-            whitened = self._response.whitened(lines[smooth] - means[smooth] * known[smooth])
-            variance[smooth] = np.vecdot(whitened, whitened)
-        scale = varies / np.sqrt(np.maximum(variance, 1e-12))
-        return (sums - means * known_sums)[:, :-1] * scale[:, None]
+    def _deviates(self, values: np.ndarray, contrasts: Sequence[Contrast]) -> Iterator[np.ndarray]:
+        """For each contrast, each stratum's part of the z of all strata together."""
+        known = (~np.isnan(values)).astype(np.float32)
+        known_sums = np.vecdot(known[:, None], self._weights)
+        sampled, sampled_known = (np.ascontiguousarray(each[:, self._sample]) for each in (values, known))
+        tenths = self._by_tenths(values) if any(contrast.coarse for contrast in contrasts) else np.empty(0)
+        for contrast in contrasts:
+            if contrast.coarse:
+                sums = tenths @ contrast.of(_TENTHS)
+                energy = sums[:, -1]
+            else:
+                lines = contrast.of(values)
+                sums, energy = np.vecdot(lines[:, None], self._weights), np.vecdot(lines, lines)
+            means = sums[:, -1:] / np.maximum(known_sums[:, -1:], 1)
+            spread = energy - means[:, 0] * sums[:, -1]
+            noise = self._noise + self._echoed(contrast.of(sampled), sampled_known, means)
+            varies, variance = spread > 1e-5 * np.abs(sums[:, -1]) + 1e-4, spread * noise
+            # The filter leaves so little of a very smooth line that only filtering it tells how much.
+            if len(smooth := np.flatnonzero(varies & (noise < _SMOOTH * self._noise))):
+                whitened = self._response.whitened(
+                    contrast.of(values[smooth]) - means[smooth] * known[smooth]
+                )
+                variance[smooth] = np.vecdot(whitened, whitened)
+            yield (sums - means * known_sums)[:, :-1] * (varies / np.sqrt(np.maximum(variance, 1e-12)))[
+                :, None
+            ]
+
+    def _by_tenths(self, values: np.ndarray) -> np.ndarray:
+        """The weights' sums over each tenth of a score, of shape (lines, weights, tenths).
+
+        One pass then serves all steps and windows. What is missing goes to the first place, which is NaN.
+        """
+        places = np.ceil(np.clip(values, -3, 3) * np.float32(10))
+        places = np.fmax(places + np.float32(31), 0).astype(np.intp)
+        sums = np.empty((len(values), len(self._weights), len(_TENTHS)), np.float32)
+        for line_sums, codes in zip(sums, places, strict=True):
+            line_sums[-1] = np.bincount(codes, minlength=len(_TENTHS))
+            codes += self._offsets
+            line_sums[:-1].flat = np.bincount(codes, self._total, line_sums[:-1].size)
+        return sums
 
     def _echoed(self, lines: np.ndarray, known: np.ndarray, means: np.ndarray) -> np.ndarray | float:
         """2 Σ ρ(h) γ(h) over lags h ≥ 1, for a line whose autocorrelation ρ decays as from lag 1 to lag 2."""
