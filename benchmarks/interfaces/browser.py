@@ -10,16 +10,11 @@ from benchmarks.interfaces.inputs import MAX_LAG, Inputs
 from benchmarks.interfaces.served import idle_site
 from benchmarks.measure import Meter, seconds
 
-_STEPS = (
-    "data",
-    "question",
-    "suspects",
-    "review",
-    "suspect?name=x000",
-    "validate",
-    "validate/check",
-    "report",
-)
+_STEPS = {step: step for step in ("data", "question", "suspects", "review", "validate", "report")} | {
+    "a confirmed suspect": "suspect?name=x000",
+    "another variable": "suspect?name=x011",
+    "the check": "validate/check",
+}
 
 
 def pages(inputs: Inputs) -> dict[str, str]:
@@ -31,7 +26,7 @@ def pages(inputs: Inputs) -> dict[str, str]:
         [(name, value)] = client.cookies.items()
         page.context.add_cookies([{"name": name, "value": value, "url": str(client.base_url)}])
         analysis = _analyse(page, inputs, timed)
-        addresses = {step.partition("?")[0]: f"{analysis}/{step}" for step in _STEPS} | {"home": "/"}
+        addresses = {name: f"{analysis}/{step}" for name, step in _STEPS.items()} | {"home": "/"}
         weighed = {f"Page: {name}": _weigh(client, address) for name, address in addresses.items()}
         _join(page, inputs, timed, analysis)
         _fit(page, inputs, timed)
@@ -87,9 +82,10 @@ def _fit(page: Page, inputs: Inputs, timed: Meter) -> None:
     page.goto("/networks")
     page.get_by_label("The links").set_input_files(inputs / "edges.csv")
     page.get_by_label("Node table").set_input_files(inputs / "nodes.csv")
+    with timed("Network upload"):
+        _press(page, "Upload", "Fit the model")
+    page.get_by_label("Same value: site").check()
     with timed("Network fit"):
-        page.get_by_role("button", name="Upload").click()
-        page.get_by_label("Same value: site").check()
         _press(page, "Fit the model", "What goes with a link")
 
 

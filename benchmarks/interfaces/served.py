@@ -50,7 +50,8 @@ def api(inputs: Inputs) -> dict[str, str]:
         with timed("Join"):
             owner.finish(post(f"{base}/lab", file="lab.csv")["job"])
             owner.finish(post(f"{base}/join", {}))
-        with timed("Network fit"):
+        with timed("Network upload"):
             network = post("/networks", edges="edges.csv", nodes="nodes.csv")
+        with timed("Network fit"):
             owner.finish(post(f"/networks/{network['item']['id']}/fits", {"same": ["site"]}))
         return timed.costs

@@ -75,6 +75,8 @@ def _create_private(file: Path) -> None:
 
 def _prepare(driver: Driver, queue: threading.Lock) -> None:
     driver.queue = queue
+    # Large pages store files faster. It takes effect only in a new database.
+    driver.execute("PRAGMA page_size=16384")
     # FULL: a commit is on the disk before it is acknowledged.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "journal_size_limit=67108864"):
         driver.execute(f"PRAGMA {pragma}")

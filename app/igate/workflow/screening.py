@@ -27,7 +27,7 @@ from igate.workflow.jobs import Context, Save, task
 
 KIND = "screen"
 QUESTION = TypeAdapter(Question)
-_ROWS_DRAWN_IN_TIME = 50_000
+_ROWS_DRAWN_IN_TIME = 200_000
 
 
 @task(KIND)

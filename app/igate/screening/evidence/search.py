@@ -104,7 +104,7 @@ class ShapeSearch:
         for line_sums, codes in zip(sums, places, strict=True):
             line_sums[-1] = np.bincount(codes, minlength=len(_TENTHS))
             codes += self._offsets
-            line_sums[:-1].flat = np.bincount(codes, self._total, line_sums[:-1].size)
+            line_sums[:-1].flat[:] = np.bincount(codes, self._total, line_sums[:-1].size)
         return sums
 
     def _echoed(self, lines: np.ndarray, known: np.ndarray, means: np.ndarray) -> np.ndarray | float:
