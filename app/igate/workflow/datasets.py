@@ -138,11 +138,9 @@ def latest(db: Session, item_id: int, role: str) -> Dataset | None:
 
 
 def current(db: Session, item_id: int, role: str) -> Dataset | None:
-    """The newest that has been read."""
-    found = db.scalar(of_item(item_id, role).where(Dataset.parquet_id.is_not(None)).limit(1))
-    if found and not found.ready:
-        db.refresh(found)  # This session saw it just before its job ended.
-    return found
+    """The newest that has been read. One that this session saw before its job ended stays unread for it."""
+    read = db.scalars(of_item(item_id, role).where(Dataset.parquet_id.is_not(None)))
+    return next((found for found in read.all() if found.ready), None)
 
 
 def load(db: Session, dataset: Dataset, columns: Sequence[str] | None = None) -> Table:

@@ -44,6 +44,7 @@ def _page(
     request: Request, access: Access, error: InputError | None = None, chosen: FollowUpResult | None = None
 ) -> Response:
     db, run = access.db, runs.current(access.db, access.item.id)
+    newest, job = datasets.latest(db, access.item.id, follow_up.ROLE), follow_up.latest_job(access)
     stored = db.scalars(follow_up.of_item(access.item.id).limit(_LISTED)).all()
     chosen = chosen or next(iter(stored), None)
     return page(
@@ -52,8 +53,8 @@ def _page(
         status_of(error),
         problem=error,
         window=run and windows.standing(db, run).window,
-        newest=datasets.latest(db, access.item.id, follow_up.ROLE),
-        job=follow_up.latest_job(access),
+        newest=newest,
+        job=job,
         listed=[(each, follow_up.result_of(each), windows.wording(each.run)) for each in stored],
         shown=chosen and (chosen, follow_up.result_of(chosen), windows.wording(chosen.run)),
         charts=charts,

@@ -52,7 +52,7 @@ def give_worth(
 
 def _page(request: Request, access: Access, error: InputError | None = None, **entered: Any) -> Response:
     db, run = access.db, runs.current(access.db, access.item.id)
-    now = run and windows.standing(db, run)
+    job, now = windows.latest_job(access), run and windows.standing(db, run)
     if not now or not now.versions:
         if error:
             raise error
@@ -65,7 +65,7 @@ def _page(request: Request, access: Access, error: InputError | None = None, **e
         "up_to_date": last and not validation.to_check(now).differs_from(validation.checked_by(last)),
         "last": last,
         "split": runs.screening_of(now.run).split,
-        "job": windows.latest_job(access),
+        "job": job,
         "second": second,
         "valuation": valuation,
         "value": typed(valuation.per_unit if valuation else None),

@@ -75,11 +75,11 @@ def _page(request: Request, access: Access, error: InputError | None = None, **t
     if run is None:
         job = questions.latest_job(access)
         return page(request, "analysis/waiting.html", status_of(error), step="Validate", job=job)
-    now = windows.standing(access.db, run)
+    job, now = windows.latest_job(access), windows.standing(access.db, run)
     shown = {
         "dials": dials_of(now),
         "settings": (now.search.max_limits, f"{100 * now.search.min_coverage:g}"),
-        "job": windows.latest_job(access),
+        "job": job,
         "looked": validation.looked(access.db, run),
         "history": [(version, windows.window_of(version)) for version in now.versions[:20]],
     }
