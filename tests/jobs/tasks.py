@@ -51,6 +51,11 @@ def die(context):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+@task("test-crash")
+def crash(context):
+    os._exit(3)
+
+
 @task("test-hiccup")
 def lose_the_database_once(context, *, path):
     if not Path(path).exists():

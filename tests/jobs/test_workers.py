@@ -3,6 +3,7 @@
 import itertools
 
 import psutil
+import pytest
 from sqlalchemy import delete
 
 from igate.store.items import Item
@@ -61,11 +62,15 @@ def test_a_job_survives_a_break_in_the_database_s_connection(jobs, settings, dat
     assert (job.state, job.attempt, jobs.saved()) == ("done", 2, ["recovered"])
 
 
-def test_a_job_that_keeps_killing_its_worker_is_given_up(jobs, settings, database, monkeypatch):
+@pytest.mark.parametrize(("task", "starts"), [(tasks.crash, 2), (tasks.die, 3)])
+def test_a_job_that_crashes_is_given_up_sooner_than_one_that_is_killed(
+    jobs, settings, database, monkeypatch, task, starts
+):
     monkeypatch.setattr(states, "MAX_CRASHES", 2)
+    monkeypatch.setattr(states, "MAX_CUTS", 3)
     with dispatching(settings, database):
-        job = jobs.ended(jobs.add(tasks.die))
-    assert (job.state, job.attempt) == ("failed", 2)
+        job = jobs.ended(jobs.add(task))
+    assert (job.state, job.attempt) == ("failed", starts)
     assert "cut off" in job.message
 
 

@@ -5,6 +5,7 @@ The standard library's process pool can't stop one job, and breaks as a whole wh
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -45,6 +46,11 @@ class Worker:
             self._process.stdin.flush()
         if self.dead:
             self.idle.set()
+
+    @property
+    def crashed(self) -> bool:
+        """Whether it ended by a fault of its own, and was not killed."""
+        return self._process.returncode not in (None, -signal.SIGKILL, -signal.SIGTERM)
 
     def memory(self) -> int:
         try:

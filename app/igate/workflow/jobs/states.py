@@ -17,10 +17,11 @@ from igate.store.items import Item
 from igate.store.jobs import ACTIVE, CANCELLED, DONE, FAILED, QUEUED, RUNNING, Job
 
 LEASE = timedelta(seconds=10)
-# Without a limit, a job that brings down its worker would do so for ever.
-MAX_CRASHES = 10
+# Without a limit, a job that brings down its worker would do so for ever. One that is killed from outside,
+# or loses its server, is probably not to blame.
+MAX_CRASHES, MAX_CUTS = 3, 100
 _CRASHED = (
-    f"This job was cut off {MAX_CRASHES} times. The machine may have run out of memory or disk space. "
+    "This job was cut off {} times. The machine may have run out of memory or disk space. "
     "Try again with fewer rows or columns, or ask your administrator."
 )
 
@@ -70,11 +71,12 @@ def release(db: Session, attempt: Attempt) -> None:
     _change(db, *_current(attempt), state=QUEUED, share=0.0, message="")
 
 
-def crash(db: Session, attempt: Attempt) -> None:
+def crash(db: Session, attempt: Attempt, by_itself: bool = False) -> None:
     """Start again a job whose worker died, unless that keeps happening."""
     if _change(db, *_current(attempt), crashes=Job.crashes + 1):
-        if db.scalars(select(Job.crashes).where(Job.id == attempt.job_id)).one() >= MAX_CRASHES:
-            fail(db, attempt, _CRASHED)
+        crashes = db.scalars(select(Job.crashes).where(Job.id == attempt.job_id)).one()
+        if crashes >= (MAX_CRASHES if by_itself else MAX_CUTS):
+            fail(db, attempt, _CRASHED.format(crashes))
         else:
             release(db, attempt)
 

@@ -39,7 +39,7 @@ class Supervisor:
             elif killed_for_memory:
                 states.fail(db, attempt, OUT_OF_MEMORY)
             else:
-                states.crash(db, attempt)
+                states.crash(db, attempt, worker.crashed)
 
     def stop(self) -> None:
         """Kill the workers. Their jobs go back to the queue."""
